@@ -2,7 +2,7 @@
 #ifndef HE_EXPR_DRAFT_H
 #define HE_EXPR_DRAFT_H
 
-#include "expr/index.h"
+#include "base/hash_index.h"
 #include "expr/lexer.h"
 
 /* A node, and where this use of it is written. */

@@ -3,7 +3,7 @@
 #ifndef HE_EXPR_GRAPH_H
 #define HE_EXPR_GRAPH_H
 
-#include "expr/index.h"
+#include "base/hash_index.h"
 #include "expr/tree.h"
 
 typedef enum {

@@ -1,4 +1,4 @@
-#include "expr/index.h"
+#include "base/hash_index.h"
 
 uint32_t he_index_hash(uint32_t hash, const void *bytes, size_t size) {
   const uint8_t *byte = bytes;

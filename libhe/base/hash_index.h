@@ -1,6 +1,6 @@
 /* A hash index over items that the caller keeps in an array. */
-#ifndef HE_EXPR_INDEX_H
-#define HE_EXPR_INDEX_H
+#ifndef HE_BASE_HASH_INDEX_H
+#define HE_BASE_HASH_INDEX_H
 
 #include "base/memory.h"
 
