@@ -19,7 +19,7 @@ typedef enum { AS_COUNT, AS_EXPONENT, TWIN_KINDS } twin_kind;
 struct he_note {
   uint32_t twins[TWIN_KINDS]; /* 0 until made, since a twin comes after its original */
   uint32_t moved_to;
-  bool literals_alone, is_twin, is_used, is_kept;
+  bool literals_alone, has_bit_pattern, is_twin, is_used, is_kept;
 };
 
 void he_draft_clear(he_draft *draft) {
@@ -114,7 +114,10 @@ he_status he_draft_literal(he_draft *draft, he_phrase *out, const he_token *digi
                                .last = digits->span,
                                .wraps = expr->wrap.bits > 0};
   out->span = span;
-  return add_node(draft, &out->node, &node, (he_note){.literals_alone = true});
+  const char *text = draft->source.text + digits->span.begin;
+  const bool has_base = digits->span.end - digits->span.begin > 2 && strchr("xXbB", text[1]);
+  return add_node(draft, &out->node, &node,
+                  (he_note){.literals_alone = true, .has_bit_pattern = has_base});
 }
 
 /* The first operand that has no twin yet, or HE_ABSENT. A twin is its own twin. */
@@ -166,6 +169,7 @@ he_status he_draft_operator(he_draft *draft, he_phrase *out, he_op op, const he_
     node.last = operands[i].span;
     draft->notes[operands[i].node].is_used = true;
     note.literals_alone = note.literals_alone && draft->notes[operands[i].node].literals_alone;
+    note.has_bit_pattern |= draft->notes[operands[i].node].has_bit_pattern;
   }
   if ((op == HE_OP_POWER || takes_count(op)) && draft->notes[node.operands[1]].literals_alone)
     HE_TRY(make_twin(draft, &node.operands[1], takes_count(op) ? AS_COUNT : AS_EXPONENT));
@@ -175,6 +179,16 @@ he_status he_draft_operator(he_draft *draft, he_phrase *out, he_op op, const he_
 
 bool he_draft_is_of_literals(const he_draft *draft, he_phrase phrase) {
   return draft->notes[phrase.node].literals_alone;
+}
+
+bool he_draft_has_bit_pattern(const he_draft *draft, he_phrase phrase) {
+  return draft->notes[phrase.node].has_bit_pattern;
+}
+
+he_status he_draft_wrap(he_draft *draft, he_phrase *value) {
+  if (!draft->expr->wrap.bits || draft->expr->nodes[value->node].op != HE_OP_INPUT)
+    return HE_OK;
+  return he_draft_operator(draft, value, HE_OP_COPY, value, value->span);
 }
 
 /* ---- Outputs ------------------------------------------------------------------------------ */
@@ -187,8 +201,7 @@ static he_status push_item(he_draft *draft, he_item item) {
 }
 
 he_status he_draft_item(he_draft *draft, he_phrase value, const he_extent *name) {
-  if (draft->expr->wrap.bits && draft->expr->nodes[value.node].op == HE_OP_INPUT)
-    HE_TRY(he_draft_operator(draft, &value, HE_OP_COPY, &value, value.span));
+  HE_TRY(he_draft_wrap(draft, &value));
   uint32_t symbol;
   if (name) {
     HE_TRY(intern(draft, &symbol, *name));

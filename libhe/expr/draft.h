@@ -47,6 +47,10 @@ he_status he_draft_name(he_draft *draft, he_phrase *out, he_extent name);
 he_status he_draft_operator(he_draft *draft, he_phrase *out, he_op op, const he_phrase *operands,
                             he_extent span);
 bool he_draft_is_of_literals(const he_draft *draft, he_phrase phrase);
+/* Whether it is written with a hexadecimal or binary literal, even through a bound name. */
+bool he_draft_has_bit_pattern(const he_draft *draft, he_phrase phrase);
+/* Makes a bare input wrap, as every other value does already. */
+he_status he_draft_wrap(he_draft *draft, he_phrase *value);
 
 /* Adds a value to the latest statement, and binds `name` to it unless that is NULL. */
 he_status he_draft_item(he_draft *draft, he_phrase value, const he_extent *name);

@@ -165,6 +165,11 @@ static he_width if_same(he_width a, he_width b) {
   return a.bits == b.bits && a.is_signed == b.is_signed ? a : (he_width){0};
 }
 
+static bool holds_all(he_width outer, he_width inner) {
+  return outer.is_signed == inner.is_signed ? outer.bits >= inner.bits
+                                            : outer.is_signed && outer.bits > inner.bits;
+}
+
 static he_width declared_width(const he_syntax_node *node, const value *in[3]) {
   const he_width first = in[0]->declared;
   switch (node->op) {
@@ -231,7 +236,7 @@ static he_status evaluate(value *out, const he_expr *expr, const he_syntax_node 
   }
   if (node->wraps)
     reduce(out->number, expr->wrap);
-  if (!out->declared.bits)
+  if (!out->declared.bits || (node->wraps && !holds_all(expr->wrap, out->declared)))
     out->declared = expr->wrap;
   return HE_OK;
 }

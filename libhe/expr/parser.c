@@ -307,8 +307,13 @@ static he_status parse_power(parser *p, he_phrase *out) {
   }
   if (p->token.op != HE_OP_POWER)
     return HE_OK;
+  const bool is_caret = p->source->text[p->token.span.begin] == '^';
   HE_TRY(advance(p));
   HE_TRY(nested(p, &exponent, parse_unary));
+  if (is_caret && he_draft_has_bit_pattern(&p->draft, exponent))
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, exponent.span,
+                      "'^' is a power, and this exponent is hexadecimal or binary: write xor(a, b) "
+                      "for exclusive or, or '**' for a power");
   return combine(p, out, HE_OP_POWER, exponent);
 }
 
@@ -342,11 +347,11 @@ static he_status parse_unary(parser *p, he_phrase *out) {
     return he_draft_operator(&p->draft, out, sign.op == HE_OP_SUBTRACT ? HE_OP_NEGATE : sign.op,
                              out, since(p, sign.span));
   out->span = since(p, sign.span);
-  return HE_OK;
+  return he_draft_wrap(&p->draft, out);
 }
 
-static bool is_ordering(he_op op) {
-  return op >= HE_OP_LESS && op <= HE_OP_AT_LEAST;
+static bool is_comparison(he_op op) {
+  return op >= HE_OP_LESS && op <= HE_OP_UNEQUAL;
 }
 
 enum { PRECEDENCES = 9 };
@@ -361,17 +366,25 @@ static const unsigned char precedence[HE_OPS] = {
 typedef struct {
   he_phrase left;
   uint8_t op;
-  bool opens_band; /* the left side is like "60 < x", with no brackets around it */
+  bool left_compares; /* the left side is a comparison with no brackets around it */
 } pending;
 
-/* Makes `right` the result, and says whether that opens a band. */
-static he_status complete(parser *p, he_phrase *right, bool *opens_band, pending *waiting) {
-  const bool orders = is_ordering(waiting->op);
-  const bool ends_in_number = he_draft_is_of_literals(&p->draft, *right);
-  if (waiting->opens_band && orders && ends_in_number)
-    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, since(p, waiting->left.span),
-                      "comparisons do not chain: join two with '&&', as in 1 < x && x < 9");
-  *opens_band = orders && he_draft_is_of_literals(&p->draft, waiting->left) && !ends_in_number;
+/* Makes `right` the result. `compares` says, before and after, whether `right` is a comparison
+ * with no brackets around it. */
+static he_status complete(parser *p, he_phrase *right, bool *compares, pending *waiting) {
+  const he_extent span = since(p, waiting->left.span);
+  if (is_comparison(waiting->op) && (waiting->left_compares || *compares))
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
+                      "comparisons do not chain: write a < b && b < c, or (a < b) == c to compare "
+                      "the 1 or 0 that one gives");
+  if ((waiting->op == HE_OP_AND || waiting->op == HE_OP_OR) && *compares &&
+      he_draft_is_of_literals(&p->draft, *right) &&
+      !he_draft_is_of_literals(&p->draft, waiting->left))
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
+                      "the two numbers would be compared before the '%s': add brackets, as in "
+                      "(a & 1) == 0",
+                      he_op_name(waiting->op));
+  *compares = is_comparison(waiting->op);
   HE_TRY(combine(p, &waiting->left, waiting->op, *right));
   *right = waiting->left;
   return HE_OK;
@@ -381,13 +394,13 @@ static he_status complete(parser *p, he_phrase *right, bool *opens_band, pending
 static he_status parse_binary(parser *p, he_phrase *out) {
   pending waiting[PRECEDENCES];
   for (size_t count = 0;;) {
-    bool opens_band = false;
+    bool compares = false;
     HE_TRY(parse_unary(p, out));
     while (count > 0 && precedence[waiting[count - 1].op] >= precedence[p->token.op])
-      HE_TRY(complete(p, out, &opens_band, &waiting[--count]));
+      HE_TRY(complete(p, out, &compares, &waiting[--count]));
     if (!precedence[p->token.op])
       return HE_OK;
-    waiting[count++] = (pending){*out, (uint8_t)p->token.op, opens_band};
+    waiting[count++] = (pending){*out, (uint8_t)p->token.op, compares};
     HE_TRY(advance(p));
   }
 }

@@ -1,5 +1,7 @@
 #include "expr/translate.h"
 
+#include "expr/range.h"
+
 enum { BITS_PER_MEMORY_CHECK = 1 << 22 };
 
 he_status he_translation_init(he_translation *out, const he_expr *expr, const he_binding *bindings,
@@ -310,12 +312,22 @@ he_status he_translate(he_translation *translation, uint32_t node) {
   return he_translate_as(translation, node, meaning);
 }
 
+/* A declared width always holds its value, or a rotation or a bit count would see other bits. */
+static he_width width_after_wrapping(const he_translation *t, const he_syntax_node *node,
+                                     he_meaning meaning) {
+  const he_width own = meaning.declared, wrap = t->expr->wrap;
+  const bool wrap_holds_own =
+      wrap.is_signed >= own.is_signed && wrap.bits - wrap.is_signed >= own.bits - own.is_signed;
+  if (own.bits && (!node->wraps || wrap_holds_own))
+    return own;
+  return he_range_fits(he_graph_range(&t->graph, meaning.step), wrap) ? wrap : (he_width){0};
+}
+
 he_status he_translate_as(he_translation *translation, uint32_t node, he_meaning meaning) {
   const he_syntax_node *found = &translation->expr->nodes[node];
   meaning.step = wrapped(translation, found, meaning.step);
   meaning.done = true;
-  if (!meaning.declared.bits)
-    meaning.declared = translation->expr->wrap;
+  meaning.declared = width_after_wrapping(translation, found, meaning);
   translation->meanings[node] = meaning;
   /* The interpreter holds a number for each node, even where steps are shared. */
   he_graph_charge(&translation->graph, meaning.step);

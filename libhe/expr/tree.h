@@ -8,7 +8,7 @@
 typedef enum {
   HE_OP_INPUT,
   HE_OP_LITERAL,
-  HE_OP_COPY, /* an input that is a statement by itself, and so has to wrap */
+  HE_OP_COPY, /* an input that is a statement by itself or follows a '+', and so has to wrap */
   HE_OP_CAST,
   HE_OP_NEGATE,
   HE_OP_COMPLEMENT,

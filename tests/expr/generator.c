@@ -44,7 +44,7 @@ static void write_expression(writer *w, unsigned depth);
 /* In a form, E is any expression, W one of a declared width, C a shift count, N an exponent and
  * T a type. */
 static void write_form(writer *w, const char *form, unsigned depth) {
-  static const char *const widths[] = {"T(E)", "T(E)", "a", "b", "rotl(T(E), E)", "(c & c)"};
+  static const char *const widths[] = {"T(E)", "T(E)", "a", "b", "rotl(T(E), E)", "(c & c)", "+d"};
   static const char *const counts[] = {"u2(E)", "u3(E)", "1", "3", "(1 + 1)", "(E < E)", "9"};
   char type[16];
   for (; *form; form++) {
@@ -72,14 +72,46 @@ static void write_form(writer *w, const char *form, unsigned depth) {
 }
 
 static void write_expression(writer *w, unsigned depth) {
-  static const char *const forms[] = {
-      "(E + E)",         "(E - E)",      "(E * E)",        "(E / E)",    "(E % E)",     "(E < E)",
-      "(E <= E)",        "(E > E)",      "(E >= E)",       "(E == E)",   "(E != E)",    "(E && E)",
-      "(E || E)",        "(E & E)",      "(E | E)",        "xor(E, E)",  "min(E, E)",   "max(E, E)",
-      "(E << C)",        "(E >> C)",     "rotl(W, E)",     "rotr(W, E)", "popcount(W)", "clz(W)",
-      "ctz(W)",          "(E ? E : E)",  "(E)^N",          "-E",         "~E",          "!E",
-      "abs(E)",          "sqrt(E)",      "T(E)",           "E + E",      "E - E",       "E * E",
-      "E - (E - E * E)", "T(E * E + E)", "(E * E < E + E)"};
+  static const char *const forms[] = {"(E + E)",
+                                      "(E - E)",
+                                      "(E * E)",
+                                      "(E / E)",
+                                      "(E % E)",
+                                      "(E < E)",
+                                      "(E <= E)",
+                                      "(E > E)",
+                                      "(E >= E)",
+                                      "(E == E)",
+                                      "(E != E)",
+                                      "(E && E)",
+                                      "(E || E)",
+                                      "(E & E)",
+                                      "(E | E)",
+                                      "xor(E, E)",
+                                      "min(E, E)",
+                                      "max(E, E)",
+                                      "(E << C)",
+                                      "(E >> C)",
+                                      "rotl(W, E)",
+                                      "rotr(W, E)",
+                                      "popcount(W)",
+                                      "clz(W)",
+                                      "ctz(W)",
+                                      "(E ? E : E)",
+                                      "(E)^N",
+                                      "-E",
+                                      "~E",
+                                      "!E",
+                                      "abs(E)",
+                                      "sqrt(E)",
+                                      "T(E)",
+                                      "E + E",
+                                      "E - E",
+                                      "E * E",
+                                      "E - (E - E * E)",
+                                      "T(E * E + E)",
+                                      "(E * E < E + E)",
+                                      "+E"};
   if (depth == 0 || below(6) == 0)
     write_leaf(w);
   else

@@ -4,7 +4,7 @@
 
 #include "plain.h"
 
-enum { GENERATED_INPUTS = 4 };
+enum { GENERATED_INPUTS = 4, GENERATED_OUTPUTS = 2 };
 
 /* Its inputs are a, b, c and d, of which it may use any. */
 typedef struct {

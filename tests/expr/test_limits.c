@@ -9,9 +9,8 @@
 #include "plain.h"
 
 START_TEST(nesting) {
-  static const char *const forms[][2] = {{"(", ")"},   {"abs(", ")"},
-                                         {"!", ""},    {"1^", ""},
-                                         {"0?0:", ""}, {"0||1&&0|1&1==1<2<<0+1*(", ")"}};
+  static const char *const forms[][2] = {{"(", ")"}, {"abs(", ")"}, {"!", ""},
+                                         {"1^", ""}, {"0?0:", ""},  {"0||1&&0|1&1<2<<0+1*(", ")"}};
   char *text = repeated("", forms[_i][0], "1", forms[_i][1], HE_MAX_NESTING);
   expect_values((source){.text = text}, "1");
   free(text);
@@ -29,10 +28,10 @@ static void *parse_text(void *text) {
   return status == HE_OK ? text : NULL;
 }
 
-/* With every precedence in each level. A sanitizer's frames are several times as large. */
+/* With every precedence that can share a level. A sanitizer's frames are several times as large. */
 START_TEST(the_deepest_program_fits_a_stack_of_1_mb) {
   const size_t bytes = dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") ? 8 << 20 : 1 << 20;
-  char *text = repeated("", "0||1&&0|1&1==1<2<<0+1*abs(", "1", ")", HE_MAX_NESTING);
+  char *text = repeated("", "0||1&&0|1&1<2<<0+1*abs(", "1", ")", HE_MAX_NESTING);
   pthread_attr_t small;
   pthread_t thread;
   void *parsed = NULL;

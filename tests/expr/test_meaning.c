@@ -32,6 +32,13 @@ static const struct {
         {"clz(a+0), clz(1), clz(u8(a)), clz(b), u32(-a)", "a:i32=1 b:u4=1", "i32",
          "31, 31, 7, 3, -1"},
         {"a, a/2", "a:i16=300", "i8", "44, -106"},
+        {"t=a; t, popcount(t), clz(t), rotl(t,1)", "a:u16=255", "i8", "-1, 8, 0, -1"},
+        {"t=a; clz(t), ctz(t), rotl(t,2), rotr(t,7)", "a:u16=64", "i8", "1, 6, 1, -128"},
+        {"+a > 0, a > 0, +a/2, popcount(+a), popcount(a)", "a:u16=511", "i8", "0, 1, 0, 8, 9"},
+        {"popcount(u16(a)), popcount(a&a), popcount(max(a,a)), popcount(a?a:a), clz(rotl(a,8))",
+         "a:u16=255", "i8", "8, 8, 8, 8, 8"},
+        {"t=a; t, popcount(t), popcount(~~a), popcount(i4(a))", "a:i4=-1", "u8", "255, 8, 8, 8"},
+        {"t=a; clz(t), clz(+a), a^popcount(7)", "a:u4=2", "i8", "2, 2, 8"},
 },
   types[] = {
       {"a+b, a-b, a*b, -a", "a:u4 b:0..9", NULL, "0..24, -9..15, 0..135, -15..0"},
@@ -97,6 +104,7 @@ START_TEST(broken_rules_are_named) {
     expect_error((source){mistakes[i].text, .inputs = mistakes[i].inputs}, HE_ERR_PROGRAM,
                  mistakes[i].cause, mistakes[i].place);
   expect_error((source){"clz(13)", .flags = HE_ENCRYPT_LITERALS}, HE_ERR_PROGRAM, "declared", NULL);
+  expect_error((source){"a^popcount(256)", .wrap = "u8"}, HE_ERR_PROGRAM, "declared", NULL);
   expect_error((source){"a / 256", .wrap = "u8"}, HE_ERR_PROGRAM, "division by zero", "256");
 }
 END_TEST
