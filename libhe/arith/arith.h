@@ -18,6 +18,9 @@ typedef struct {
 /* Every sum, difference, negation and product, in one adder tree. `count` may be 0, or a million.
  */
 void he_arith_sum(he_builder *builder, he_word *out, const he_term *terms, size_t count);
+/* About how many gates a product of two encrypted numbers takes for each pair of their bits that
+ * falls within its width. `share_kept` is the share of all the pairs that do. */
+double he_gates_per_cell(const he_builder *builder, double shorter_bits, double share_kept);
 /* Truncating. x / 0 is -1, and x % 0 is x. */
 void he_arith_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 void he_arith_remainder(he_builder *builder, he_word *out, const he_word *x, const he_word *y);

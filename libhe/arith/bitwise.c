@@ -1,5 +1,5 @@
 /* Operations on each bit by itself, and counts of zeros. */
-#include "arith/parts.h"
+#include "arith/arith.h"
 
 void he_arith_convert(he_builder *builder, he_word *out, const he_word *x) {
   he_word_assign(builder, out, he_view_of(x));

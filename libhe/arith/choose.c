@@ -11,7 +11,8 @@ static bool seems_noisy(const he_builder *builder, he_wire wire) {
 }
 
 /* A word of new inputs, with the same constants and extension, and about as much noise. */
-static void imitate(he_builder *trial, he_word *out, const he_builder *builder, const he_word *x) {
+static void model_operand(he_builder *trial, he_word *out, const he_builder *builder,
+                          const he_word *x) {
   he_type_copy(&out->type, &x->type);
   if (!he_word_begin(trial, out))
     return;
@@ -50,8 +51,8 @@ static double seconds_of(he_builder *builder, const he_type *type, const he_word
   he_word_init(&out);
   he_word_init(&left);
   he_word_init(&right);
-  imitate(&trial, &left, builder, x);
-  imitate(&trial, &right, builder, y);
+  model_operand(&trial, &left, builder, x);
+  model_operand(&trial, &right, builder, y);
   he_type_copy(&out.type, type);
   method(&trial, &out, &left, &right);
   he_word_output(&trial, &out, out.bits);

@@ -2,7 +2,7 @@
 #ifndef HE_ARITH_CHOOSE_H
 #define HE_ARITH_CHOOSE_H
 
-#include "arith/parts.h"
+#include "arith/arith.h"
 
 typedef void he_method(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 

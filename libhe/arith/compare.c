@@ -1,5 +1,5 @@
 /* Comparisons, and choices between two words. */
-#include "arith/parts.h"
+#include "arith/arith.h"
 #include "base/memory.h"
 
 /* The bits in which both can be written with the same signedness. */

@@ -2,7 +2,7 @@
 #ifndef HE_ARITH_DIVIDE_H
 #define HE_ARITH_DIVIDE_H
 
-#include "arith/parts.h"
+#include "arith/arith.h"
 
 /* For any operands. */
 void he_long_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y);

@@ -169,7 +169,7 @@ static void add_in_halves(he_tree *tree, product p) {
  * a quarter at each halving, and fewer halvings are whole in a product that is cut short; its
  * constants are fitted to lie just under the true counts. */
 double he_gates_per_cell(const he_builder *builder, double shorter_bits, double share_kept) {
-  if (!he_products_are_dear(builder))
+  if (!he_and_costs_denoise(builder))
     return shorter_bits < BOOTH_BITS ? 2 : 2.5;
   const double halvings = log2(HE_MAX(shorter_bits * share_kept * share_kept / 24, 1));
   return 1.65 * pow(0.75, halvings);
@@ -190,7 +190,7 @@ static void expect_product(he_tree *tree, product p) {
 
 static void add_secret_product(he_tree *tree, product p) {
   expect_product(tree, p);
-  if (he_products_are_dear(tree->builder))
+  if (he_and_costs_denoise(tree->builder))
     add_in_halves(tree, p);
   else if (p.y.count < BOOTH_BITS)
     (is_square(p) ? add_square_rows : add_plain_rows)(tree, p);

@@ -1,5 +1,5 @@
 /* Barrel shifters: a row of selections for each bit of the count. A public count folds away. */
-#include "arith/parts.h"
+#include "arith/arith.h"
 #include "base/memory.h"
 
 /* How many of a count's low bits move by less than `width`. */

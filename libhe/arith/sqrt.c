@@ -1,4 +1,4 @@
-#include "arith/parts.h"
+#include "arith/arith.h"
 #include "base/memory.h"
 
 /* Non-restoring, two bits of x at a time: with the root q so far, the remainder loses 4q + 1 if it

@@ -58,7 +58,7 @@ static double count_adders(const he_tree *tree, const he_term *terms, size_t cou
 /* The totals are noisy, so this pays only where an adder costs a denoise in any case. */
 static unsigned choose_window(const he_tree *tree, const he_term *terms, size_t count) {
   unsigned window = PLAIN_WINDOW;
-  if (count < 2 || !he_products_are_dear(tree->builder))
+  if (count < 2 || !he_and_costs_denoise(tree->builder))
     return window;
   for (double least = count_adders(tree, terms, count, window); window < WIDEST_WINDOW; window++) {
     const double adders = count_adders(tree, terms, count, window + 1);

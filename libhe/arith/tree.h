@@ -2,7 +2,7 @@
 #ifndef HE_ARITH_TREE_H
 #define HE_ARITH_TREE_H
 
-#include "arith/parts.h"
+#include "arith/arith.h"
 
 /* x * 2^shift * (once + 2 * twice), with every bit flipped if `flip` is 1; subtracted if
  * `negative`. `once` and `twice` are never both 1. Its gates are built as its columns come up, so

@@ -1,6 +1,5 @@
 #include "arith/word.h"
 
-#include "arith/parts.h"
 #include "base/memory.h"
 
 void he_word_init(he_word *word) {
@@ -27,6 +26,12 @@ he_wire he_word_sign(const he_word *word) {
   return he_word_bit(word, word->bits);
 }
 
+he_view he_view_of(const he_word *word) {
+  if (!word->wires)
+    return (he_view){0};
+  return he_view_trimmed((he_view){word->wires, word->bits, he_type_is_signed(&word->type)});
+}
+
 bool he_word_begin(he_builder *builder, he_word *out) {
   he_free(out->wires);
   out->bits = he_type_bits(&out->type);
@@ -43,6 +48,14 @@ void he_word_finish(he_word *out) {
       break;
     out->wires[i] = bit ? HE_ONE : HE_ZERO;
   }
+}
+
+void he_word_assign(he_builder *builder, he_word *out, he_view x) {
+  if (!he_word_begin(builder, out))
+    return;
+  for (size_t i = 0; i < out->bits; i++)
+    out->wires[i] = he_view_at(x, i);
+  he_word_finish(out);
 }
 
 void he_word_constant(he_builder *builder, he_word *out, const mpz_t value) {

@@ -2,16 +2,8 @@
 #ifndef HE_ARITH_WORD_H
 #define HE_ARITH_WORD_H
 
+#include "arith/wires.h"
 #include "base/type.h"
-#include "circuit/circuit.h"
-#include "engine/params.h"
-
-/* Where gates go, and whose costs choose between equivalent circuits. Failures are remembered by
- * the circuit, and words stay safe to use after one. */
-typedef struct {
-  he_circuit *circuit;
-  const he_params *params;
-} he_builder;
 
 /* Its value always lies in its type, so a word whose type is one number is public. */
 typedef struct {
@@ -26,6 +18,17 @@ void he_word_clear(he_word *word);
 
 /* Any bit, extended by sign or by zeros. */
 he_wire he_word_bit(const he_word *word, size_t index);
+/* 1 if the word is negative. */
+he_wire he_word_sign(const he_word *word);
+/* Trimmed. */
+he_view he_view_of(const he_word *word);
+
+/* Gives `out` the wires that its type needs, all HE_ZERO. False once the circuit has failed. */
+bool he_word_begin(he_builder *builder, he_word *out);
+/* Makes constants of the bits that the type fixes. */
+void he_word_finish(he_word *out);
+/* Gives `out` the low bits of x. */
+void he_word_assign(he_builder *builder, he_word *out, he_view x);
 
 void he_word_constant(he_builder *builder, he_word *out, const mpz_t value);
 /* From he_type_bits(type) wires. */

@@ -2,6 +2,8 @@
 #ifndef HE_BASE_HASH_INDEX_H
 #define HE_BASE_HASH_INDEX_H
 
+#include <string.h>
+
 #include "base/memory.h"
 
 #define HE_ABSENT UINT32_MAX
@@ -18,11 +20,30 @@ typedef struct {
 
 typedef bool he_index_match_fn(const void *wanted, uint32_t item);
 
-/* Mixes bytes into `hash`, which starts at 0. */
-uint32_t he_index_hash(uint32_t hash, const void *bytes, size_t size);
+/* Mixes bytes into `hash`, which starts at 0. This and the next are inline because a circuit calls
+ * them for every gate. */
+static inline uint32_t he_index_hash(uint32_t hash, const void *bytes, size_t size) {
+  uint64_t state = (uint64_t)hash << 32 ^ size;
+  for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    memcpy(&word, (const char *)bytes + at, HE_MIN(size - at, sizeof word));
+    state = (state ^ state >> 29 ^ word) * 0x9e3779b97f4a7c15ULL; /* 2^64 over the golden ratio */
+  }
+  return (uint32_t)(state >> 32);
+}
+
 /* The item, or HE_ABSENT. */
-uint32_t he_index_find(const he_index *index, uint32_t hash, he_index_match_fn *match,
-                       const void *wanted);
+static inline uint32_t he_index_find(const he_index *index, uint32_t hash, he_index_match_fn *match,
+                                     const void *wanted) {
+  if (index->count == 0)
+    return HE_ABSENT;
+  const size_t mask = index->capacity - 1;
+  for (size_t at = hash & mask; index->slots[at].successor; at = (at + 1) & mask)
+    if (index->slots[at].hash == hash && match(wanted, index->slots[at].successor - 1))
+      return index->slots[at].successor - 1;
+  return HE_ABSENT;
+}
+
 /* False if memory ran out. */
 bool he_index_add(he_index *index, uint32_t hash, uint32_t item);
 

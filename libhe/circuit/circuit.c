@@ -1,5 +1,7 @@
+#include "circuit/circuit.h"
+
 #include "base/memory.h"
-#include "circuit/graph.h"
+#include "circuit/state.h"
 
 enum { FIRST_NODES = 64, CARRY_OFFSET = 2 };
 
@@ -7,10 +9,7 @@ he_circuit *he_circuit_new(void) {
   he_circuit *circuit = he_alloc(1, sizeof *circuit);
   if (!circuit)
     return NULL;
-  circuit->table_size = 2 * FIRST_NODES;
-  circuit->table = he_alloc(circuit->table_size, sizeof *circuit->table);
-  if (!circuit->table ||
-      !he_reserve(&circuit->nodes, &circuit->node_capacity, FIRST_NODES, sizeof(he_node))) {
+  if (!he_reserve(&circuit->nodes, &circuit->node_capacity, FIRST_NODES, sizeof(he_node))) {
     he_circuit_free(circuit);
     return NULL;
   }
@@ -22,7 +21,7 @@ void he_circuit_free(he_circuit *circuit) {
   if (!circuit)
     return;
   he_free(circuit->nodes);
-  he_free(circuit->table);
+  he_free(circuit->gates.slots);
   he_free(circuit->outputs);
   he_free(circuit);
 }
@@ -51,6 +50,10 @@ void he_circuit_set_part(he_circuit *circuit, uint32_t part) {
   circuit->part = part;
 }
 
+void he_circuit_charge(he_circuit *circuit, size_t age, uint32_t part) {
+  circuit->nodes[circuit->node_count - 1 - age].part = part;
+}
+
 size_t he_circuit_inputs(const he_circuit *circuit) {
   return circuit->input_count;
 }
@@ -64,7 +67,7 @@ size_t he_circuit_gates(const he_circuit *circuit) {
 }
 
 size_t he_circuit_bytes(const he_circuit *circuit) {
-  return circuit->node_count * sizeof(he_node) + circuit->table_size * sizeof *circuit->table +
+  return circuit->node_count * sizeof(he_node) + circuit->gates.capacity * sizeof(he_index_slot) +
          circuit->output_count * sizeof(he_wire);
 }
 
@@ -78,35 +81,15 @@ unsigned he_circuit_depth(const he_circuit *circuit, he_wire wire) {
 
 /* ---- Nodes -------------------------------------------------------------------------------- */
 
-static bool same_gate(const he_node *a, const he_node *b) {
+typedef struct {
+  const he_node *nodes, *node;
+} wanted_gate;
+
+static bool is_same_gate(const void *context, uint32_t item) {
+  const wanted_gate *wanted = context;
+  const he_node *a = wanted->node, *b = &wanted->nodes[item];
   return a->in[0] == b->in[0] && a->in[1] == b->in[1] && a->in[2] == b->in[2] &&
          a->gate == b->gate && a->argument == b->argument;
-}
-
-/* The table's entry for this gate, or the empty one where it belongs. */
-static uint32_t *entry_of(const he_circuit *circuit, const he_node *node) {
-  const uint64_t golden = 0x9e3779b97f4a7c15;
-  uint64_t hash = (uint64_t)node->argument << 4 | node->gate;
-  for (unsigned i = 0; i < 3; i++)
-    hash = (hash ^ hash >> 29 ^ node->in[i]) * golden;
-  const size_t mask = circuit->table_size - 1;
-  size_t at = (size_t)(hash >> 32) & mask;
-  while (circuit->table[at] && !same_gate(&circuit->nodes[circuit->table[at]], node))
-    at = (at + 1) & mask;
-  return &circuit->table[at];
-}
-
-static bool grow_table(he_circuit *circuit) {
-  uint32_t *table = he_alloc(4 * circuit->table_size, sizeof *table);
-  if (!table)
-    return false;
-  he_free(circuit->table);
-  circuit->table = table;
-  circuit->table_size *= 4;
-  for (size_t n = 1; n < circuit->node_count; n++)
-    if (circuit->nodes[n].gate != HE_GATE_INPUT)
-      *entry_of(circuit, &circuit->nodes[n]) = (uint32_t)n;
-  return true;
 }
 
 static bool make_room(he_circuit *circuit) {
@@ -115,8 +98,7 @@ static bool make_room(he_circuit *circuit) {
   const size_t needed = circuit->node_count + 1;
   if (needed > HE_MAX_GATES)
     circuit->status = HE_ERR_LIMIT;
-  else if (!he_reserve(&circuit->nodes, &circuit->node_capacity, needed, sizeof(he_node)) ||
-           (2 * needed > circuit->table_size && !grow_table(circuit)))
+  else if (!he_reserve(&circuit->nodes, &circuit->node_capacity, needed, sizeof(he_node)))
     circuit->status = HE_ERR_MEMORY;
   return circuit->status == HE_OK;
 }
@@ -145,12 +127,16 @@ static void append_node(he_circuit *circuit, he_node node) {
 static he_wire share(he_circuit *circuit, he_node node) {
   if (!make_room(circuit))
     return HE_ZERO;
-  uint32_t *entry = entry_of(circuit, &node);
-  if (!*entry) {
-    *entry = (uint32_t)circuit->node_count;
+  const uint32_t hash = he_index_hash(node.argument << 4 | node.gate, node.in, sizeof node.in);
+  const wanted_gate wanted = {circuit->nodes, &node};
+  uint32_t found = he_index_find(&circuit->gates, hash, is_same_gate, &wanted);
+  if (found == HE_ABSENT) {
+    found = (uint32_t)circuit->node_count;
     append_node(circuit, node);
+    if (!he_index_add(&circuit->gates, hash, found))
+      circuit->status = HE_ERR_MEMORY;
   }
-  return he_wire_of_pin(2 * (size_t)*entry);
+  return he_wire_of_pin(2 * (size_t)found);
 }
 
 he_wire he_circuit_input(he_circuit *circuit) {
@@ -181,7 +167,7 @@ static void order(he_wire *low, he_wire *high) {
   *high = HE_MAX(a, b);
 }
 
-static he_wire upright(he_wire wire) {
+static he_wire uninverted(he_wire wire) {
   return wire & ~(he_wire)1;
 }
 
@@ -194,7 +180,7 @@ he_wire he_circuit_not(he_circuit *circuit, he_wire a) {
 }
 
 /* Needs: a < b, neither inverted. */
-static he_wire upright_xor(he_circuit *circuit, he_wire a, he_wire b) {
+static he_wire xor_of_uninverted(he_circuit *circuit, he_wire a, he_wire b) {
   if (a == HE_ZERO)
     return b;
   const he_node *later = &circuit->nodes[he_wire_node(b)];
@@ -205,14 +191,15 @@ static he_wire upright_xor(he_circuit *circuit, he_wire a, he_wire b) {
 
 he_wire he_circuit_xor(he_circuit *circuit, he_wire a, he_wire b) {
   order(&a, &b);
-  const he_wire sum =
-      upright(a) == upright(b) ? HE_ZERO : upright_xor(circuit, upright(a), upright(b));
+  const he_wire sum = uninverted(a) == uninverted(b)
+                          ? HE_ZERO
+                          : xor_of_uninverted(circuit, uninverted(a), uninverted(b));
   return invert_if(circuit, sum, he_wire_is_inverted(a ^ b));
 }
 
 he_wire he_circuit_merge(he_circuit *circuit, he_wire a, he_wire b) {
   order(&a, &b);
-  if (upright(a) == HE_ZERO || upright(a) == upright(b))
+  if (uninverted(a) == HE_ZERO || uninverted(a) == uninverted(b))
     return he_circuit_xor(circuit, a, b);
   return share(circuit, (he_node){.gate = HE_GATE_MERGE, .in = {a, b}});
 }
@@ -222,16 +209,16 @@ void he_circuit_adder(he_circuit *circuit, he_wire *sum, he_wire *carry, he_wire
   order(&a, &b);
   order(&b, &c);
   order(&a, &b);
-  /* Inverting all three inputs inverts both outputs, so the first is kept upright. */
+  /* Inverting all three inputs inverts both outputs, so the first is kept uninverted. */
   const bool inverted = he_wire_is_inverted(a);
   a ^= inverted;
   b ^= inverted;
   c ^= inverted;
   he_wire low, high;
-  if (upright(a) == upright(b)) {
+  if (uninverted(a) == uninverted(b)) {
     low = c ^ (a != b);
     high = a == b ? a : c;
-  } else if (upright(b) == upright(c)) {
+  } else if (uninverted(b) == uninverted(c)) {
     low = a ^ (b != c);
     high = b == c ? b : a;
   } else {
@@ -258,8 +245,8 @@ he_wire he_circuit_or(he_circuit *circuit, he_wire a, he_wire b) {
 }
 
 static he_wire refresh(he_circuit *circuit, he_gate gate, he_wire a, uint32_t argument) {
-  const he_node node = {.gate = gate, .in = {upright(a)}, .argument = argument};
-  const he_wire fresh = upright(a) == HE_ZERO ? HE_ZERO : share(circuit, node);
+  const he_node node = {.gate = gate, .in = {uninverted(a)}, .argument = argument};
+  const he_wire fresh = uninverted(a) == HE_ZERO ? HE_ZERO : share(circuit, node);
   return invert_if(circuit, fresh, he_wire_is_inverted(a));
 }
 

@@ -2,13 +2,9 @@
 #ifndef HE_CIRCUIT_CIRCUIT_H
 #define HE_CIRCUIT_CIRCUIT_H
 
-#include "base/error.h"
-#include "base/gate.h"
+#include "circuit/node.h"
 
 enum { HE_MAX_GATES = 1 << 23 };
-
-typedef uint32_t he_wire;
-enum { HE_ZERO = 0, HE_ONE = 1 };
 
 typedef struct he_circuit he_circuit;
 
@@ -25,6 +21,9 @@ void he_circuit_fail(he_circuit *circuit, he_status status);
 
 /* Later gates are charged to this part of the program. At first it is 0. */
 void he_circuit_set_part(he_circuit *circuit, uint32_t part);
+/* Charges a gate to another part. An `age` of 0 is the newest gate.
+ * Needs: more than `age` gates have come since the last input. */
+void he_circuit_charge(he_circuit *circuit, size_t age, uint32_t part);
 
 /* Inputs and outputs are numbered from 0 in the order of these calls. */
 he_wire he_circuit_input(he_circuit *circuit);

@@ -1,5 +1,6 @@
 #include "base/memory.h"
-#include "circuit/graph.h"
+#include "circuit/circuit.h"
+#include "circuit/state.h"
 
 static unsigned bit_on(const uint8_t *pins, he_wire wire) {
   return pins[he_wire_pin(wire)] ^ he_wire_is_inverted(wire);

@@ -66,7 +66,7 @@ he_status he_column_check(he_column_use *out, size_t *functions, const he_expr *
 unsigned he_column_folds(he_graph *graph, he_fold folds[HE_MAX_FOLDS], uint32_t steps[HE_MAX_FOLDS],
                          he_op op, uint32_t argument) {
   const bool takes_truth = op == HE_OP_COUNTIF || op == HE_OP_ANY || op == HE_OP_ALL;
-  steps[0] = takes_truth ? he_graph_unary(graph, HE_STEP_NONZERO, argument) : argument;
+  steps[0] = takes_truth ? he_graph_unary(graph, HE_GRAPH_NONZERO, argument) : argument;
   folds[0] = folds[1] = HE_FOLD_SUM;
   if (op == HE_OP_LEAST || op == HE_OP_ALL)
     folds[0] = HE_FOLD_MIN;
@@ -74,11 +74,11 @@ unsigned he_column_folds(he_graph *graph, he_fold folds[HE_MAX_FOLDS], uint32_t 
     folds[0] = HE_FOLD_MAX;
   if (op == HE_OP_COUNT) {
     folds[0] = HE_FOLD_COUNT;
-    steps[0] = HE_STEP_ZERO;
+    steps[0] = HE_GRAPH_ZERO;
   }
   if (op != HE_OP_VAR && op != HE_OP_SD)
     return 1;
-  steps[1] = he_graph_binary(graph, HE_STEP_MULTIPLY, argument, argument);
+  steps[1] = he_graph_binary(graph, HE_GRAPH_MULTIPLY, argument, argument);
   return 2;
 }
 
@@ -89,8 +89,8 @@ static uint32_t scaled_quotient(he_graph *graph, uint32_t x, unsigned places, co
   mpz_ui_pow_ui(mpq_numref(ratio), 10, places);
   mpz_set(mpq_denref(ratio), divisor);
   mpq_canonicalize(ratio);
-  x = he_graph_binary(graph, HE_STEP_MULTIPLY, x, he_graph_constant(graph, mpq_numref(ratio)));
-  x = he_graph_binary(graph, HE_STEP_QUOTIENT, x, he_graph_constant(graph, mpq_denref(ratio)));
+  x = he_graph_binary(graph, HE_GRAPH_MULTIPLY, x, he_graph_constant(graph, mpq_numref(ratio)));
+  x = he_graph_binary(graph, HE_GRAPH_QUOTIENT, x, he_graph_constant(graph, mpq_denref(ratio)));
   mpq_clear(ratio);
   return x;
 }
@@ -101,9 +101,9 @@ static uint32_t variance(he_graph *graph, const he_column_totals *totals, const 
                          unsigned places) {
   const uint32_t sum = totals->steps[0], squares = totals->steps[1];
   const uint32_t scaled =
-      he_graph_binary(graph, HE_STEP_MULTIPLY, squares, he_graph_constant(graph, n));
-  uint32_t result = he_graph_binary(graph, HE_STEP_SUBTRACT, scaled,
-                                    he_graph_binary(graph, HE_STEP_MULTIPLY, sum, sum));
+      he_graph_binary(graph, HE_GRAPH_MULTIPLY, squares, he_graph_constant(graph, n));
+  uint32_t result = he_graph_binary(graph, HE_GRAPH_SUBTRACT, scaled,
+                                    he_graph_binary(graph, HE_GRAPH_MULTIPLY, sum, sum));
   mpz_t zero, most, pairs;
   mpz_inits(zero, most, pairs, NULL);
   mpz_sub(most, totals->argument->high, totals->argument->low);
@@ -122,7 +122,7 @@ he_meaning he_column_value(he_graph *graph, he_op op, const he_column_totals *to
   const bool counts = op == HE_OP_COUNT || op == HE_OP_COUNTIF;
   const uint64_t least_rows = op == HE_OP_VAR || op == HE_OP_SD ? 2 : 1;
   if (totals->rows < least_rows)
-    return (he_meaning){HE_STEP_ZERO, .secrecy = HE_COUNTED, .missing = !counts};
+    return (he_meaning){HE_GRAPH_ZERO, .secrecy = HE_COUNTED, .missing = !counts};
   he_meaning value = {totals->steps[0], .secrecy = op == HE_OP_COUNT ? HE_COUNTED : HE_SECRET};
   mpz_t n;
   mpz_init(n);
@@ -134,7 +134,7 @@ he_meaning he_column_value(he_graph *graph, he_op op, const he_column_totals *to
   else if (op == HE_OP_VAR)
     value.step = variance(graph, totals, n, places);
   else if (op == HE_OP_SD) /* truncating under the root changes no digit of the truncated root */
-    value.step = he_graph_unary(graph, HE_STEP_SQRT, variance(graph, totals, n, 2 * places));
+    value.step = he_graph_unary(graph, HE_GRAPH_SQRT, variance(graph, totals, n, 2 * places));
   mpz_clear(n);
   return value;
 }

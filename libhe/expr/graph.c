@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "expr/range.h"
-
 /* The two ends of the ranges then take at most 256 MB. */
 static const uint64_t max_range_bits = 1ULL << 30;
 
@@ -43,9 +41,9 @@ typedef struct {
 static bool is_same_step(const void *context, uint32_t item) {
   const wanted_step *wanted = context;
   const he_graph_step *a = wanted->step, *b = &wanted->graph->steps[item];
-  if (a->kind != b->kind)
+  if (a->op != b->op)
     return false;
-  if (a->kind == HE_STEP_CONSTANT)
+  if (a->op == HE_GRAPH_CONSTANT)
     return mpz_cmp(a->range.low, b->range.low) == 0;
   return memcmp(a->operands, b->operands, sizeof a->operands) == 0 &&
          a->width.bits == b->width.bits && a->width.is_signed == b->width.is_signed;
@@ -53,10 +51,10 @@ static bool is_same_step(const void *context, uint32_t item) {
 
 static uint32_t hash_of(const he_graph_step *step) {
   mpz_srcptr value = step->range.low;
-  if (step->kind == HE_STEP_CONSTANT)
+  if (step->op == HE_GRAPH_CONSTANT)
     return he_index_hash(mpz_sgn(value) < 0, mpz_limbs_read(value),
                          mpz_size(value) * sizeof(mp_limb_t));
-  return he_index_hash((uint32_t)step->kind << 16 | step->width.bits, step->operands,
+  return he_index_hash((uint32_t)step->op << 16 | step->width.bits, step->operands,
                        sizeof step->operands);
 }
 
@@ -67,7 +65,7 @@ static uint32_t append(he_graph *graph, he_graph_step *step) {
     graph->failure = HE_ERR_MEMORY;
   if (graph->failure != HE_OK) {
     he_type_clear(&step->range);
-    return HE_STEP_ZERO;
+    return HE_GRAPH_ZERO;
   }
   const uint32_t index = (uint32_t)graph->count++;
   step->part = graph->part;
@@ -79,7 +77,7 @@ static uint32_t append(he_graph *graph, he_graph_step *step) {
 /* Takes over the step's range. */
 static uint32_t share(he_graph *graph, he_graph_step *step) {
   if (he_type_is_constant(&step->range))
-    *step = (he_graph_step){.kind = HE_STEP_CONSTANT, .range = step->range};
+    *step = (he_graph_step){.op = HE_GRAPH_CONSTANT, .range = step->range};
   const uint32_t hash = hash_of(step);
   const wanted_step wanted = {graph, step};
   uint32_t index = he_index_find(&graph->index, hash, is_same_step, &wanted);
@@ -94,7 +92,7 @@ static uint32_t share(he_graph *graph, he_graph_step *step) {
 }
 
 uint32_t he_graph_constant(he_graph *graph, const mpz_t value) {
-  he_graph_step step = {.kind = HE_STEP_CONSTANT};
+  he_graph_step step = {.op = HE_GRAPH_CONSTANT};
   he_type_init(&step.range);
   he_type_set_range(&step.range, value, value);
   return share(graph, &step);
@@ -109,7 +107,7 @@ uint32_t he_graph_small(he_graph *graph, long value) {
 }
 
 uint32_t he_graph_input(he_graph *graph, const he_type *type) {
-  he_graph_step step = {.kind = HE_STEP_INPUT};
+  he_graph_step step = {.op = HE_GRAPH_INPUT};
   he_type_init(&step.range);
   he_type_set_range(&step.range, type->low, type->high);
   const uint32_t input = append(graph, &step);
@@ -124,38 +122,38 @@ static bool is_number(const he_type *range, long number) {
 static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) {
   const uint32_t x = step->operands[0], y = step->operands[1];
   const he_type *a = he_graph_range(graph, x), *b = he_graph_range(graph, y);
-  switch (step->kind) {
-  case HE_STEP_WRAP:
+  switch (step->op) {
+  case HE_GRAPH_WRAP:
     return he_range_fits(a, step->width) ? x : HE_ABSENT;
-  case HE_STEP_ABS:
+  case HE_GRAPH_ABS:
     return he_type_is_signed(a) ? HE_ABSENT : x;
-  case HE_STEP_NONZERO:
+  case HE_GRAPH_NONZERO:
     return he_range_fits(a, (he_width){1, false}) ? x : HE_ABSENT;
-  case HE_STEP_MULTIPLY:
-  case HE_STEP_QUOTIENT:
+  case HE_GRAPH_MULTIPLY:
+  case HE_GRAPH_QUOTIENT:
     return is_number(b, 1) ? x : HE_ABSENT;
-  case HE_STEP_AND:
+  case HE_GRAPH_AND:
     return x == y || is_number(b, -1) ? x : HE_ABSENT;
-  case HE_STEP_OR:
-    return x == y || y == HE_STEP_ZERO ? x : HE_ABSENT;
-  case HE_STEP_MIN:
-  case HE_STEP_MAX:
+  case HE_GRAPH_OR:
+    return x == y || y == HE_GRAPH_ZERO ? x : HE_ABSENT;
+  case HE_GRAPH_MIN:
+  case HE_GRAPH_MAX:
     if (x == y || mpz_cmp(a->high, b->low) <= 0)
-      return step->kind == HE_STEP_MIN ? x : y;
+      return step->op == HE_GRAPH_MIN ? x : y;
     if (mpz_cmp(b->high, a->low) <= 0)
-      return step->kind == HE_STEP_MIN ? y : x;
+      return step->op == HE_GRAPH_MIN ? y : x;
     return HE_ABSENT;
-  case HE_STEP_SELECT:
-    if (x == HE_STEP_ZERO)
+  case HE_GRAPH_SELECT:
+    if (x == HE_GRAPH_ZERO)
       return step->operands[2];
     return is_number(a, 1) || y == step->operands[2] ? y : HE_ABSENT;
-  case HE_STEP_ADD:
-  case HE_STEP_SUBTRACT:
-  case HE_STEP_XOR:
-  case HE_STEP_REMAINDER:
-  case HE_STEP_SHIFT_LEFT:
-  case HE_STEP_SHIFT_RIGHT:
-    return y == HE_STEP_ZERO ? x : HE_ABSENT;
+  case HE_GRAPH_ADD:
+  case HE_GRAPH_SUBTRACT:
+  case HE_GRAPH_XOR:
+  case HE_GRAPH_REMAINDER:
+  case HE_GRAPH_SHIFT_LEFT:
+  case HE_GRAPH_SHIFT_RIGHT:
+    return y == HE_GRAPH_ZERO ? x : HE_ABSENT;
   default:
     return HE_ABSENT;
   }
@@ -163,21 +161,18 @@ static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) 
 
 static uint32_t operate(he_graph *graph, he_graph_step step) {
   if (graph->failure != HE_OK)
-    return HE_STEP_ZERO;
+    return HE_GRAPH_ZERO;
   const uint32_t operand = equal_operand(graph, &step);
   if (operand != HE_ABSENT)
     return operand;
   he_type_init(&step.range);
-  he_range_of_step(&step.range, &step, graph);
+  he_range_of_op(&step.range, step.op, step.width, he_graph_range(graph, step.operands[0]),
+                 he_graph_range(graph, step.operands[1]), he_graph_range(graph, step.operands[2]));
   return share(graph, &step);
 }
 
-uint32_t he_graph_unary(he_graph *graph, he_step_kind kind, uint32_t x) {
-  return operate(graph, (he_graph_step){.kind = kind, .operands = {x}});
-}
-
-static bool is_constant(const he_graph *graph, uint32_t step) {
-  return graph->steps[step].kind == HE_STEP_CONSTANT;
+uint32_t he_graph_unary(he_graph *graph, he_graph_op op, uint32_t x) {
+  return operate(graph, (he_graph_step){.op = op, .operands = {x}});
 }
 
 static uint32_t times_power_of_two(he_graph *graph, uint32_t x, mp_bitcnt_t exponent) {
@@ -186,43 +181,42 @@ static uint32_t times_power_of_two(he_graph *graph, uint32_t x, mp_bitcnt_t expo
   mpz_setbit(factor, exponent);
   const uint32_t y = he_graph_constant(graph, factor);
   mpz_clear(factor);
-  return he_graph_binary(graph, HE_STEP_MULTIPLY, x, y);
+  return he_graph_binary(graph, HE_GRAPH_MULTIPLY, x, y);
 }
 
-uint32_t he_graph_binary(he_graph *graph, he_step_kind kind, uint32_t x, uint32_t y) {
-  if (kind == HE_STEP_ADD && x == y)
+uint32_t he_graph_binary(he_graph *graph, he_graph_op op, uint32_t x, uint32_t y) {
+  if (op == HE_GRAPH_ADD && x == y)
     return times_power_of_two(graph, x, 1);
   /* As a product it can join a sum. */
-  if (kind == HE_STEP_SHIFT_LEFT && is_constant(graph, y))
+  if (op == HE_GRAPH_SHIFT_LEFT && he_graph_is_constant(graph, y))
     return times_power_of_two(graph, x, mpz_get_ui(he_graph_range(graph, y)->low));
   /* Where order is free, a constant goes last, and otherwise the later step. */
-  const bool commutes = kind < HE_STEP_SUBTRACT;
-  if (commutes && !is_constant(graph, y) && (is_constant(graph, x) || x > y))
-    return operate(graph, (he_graph_step){.kind = kind, .operands = {y, x}});
-  return operate(graph, (he_graph_step){.kind = kind, .operands = {x, y}});
+  const bool commutes = op < HE_GRAPH_SUBTRACT;
+  if (commutes && !he_graph_is_constant(graph, y) && (he_graph_is_constant(graph, x) || x > y))
+    return operate(graph, (he_graph_step){.op = op, .operands = {y, x}});
+  return operate(graph, (he_graph_step){.op = op, .operands = {x, y}});
 }
 
-uint32_t he_graph_find(const he_graph *graph, he_step_kind kind, uint32_t x, uint32_t y) {
-  const he_graph_step step = {.kind = kind, .operands = {x, y}};
+uint32_t he_graph_find(const he_graph *graph, he_graph_op op, uint32_t x, uint32_t y) {
+  const he_graph_step step = {.op = op, .operands = {x, y}};
   const wanted_step wanted = {graph, &step};
   return he_index_find(&graph->index, hash_of(&step), is_same_step, &wanted);
 }
 
 uint32_t he_graph_select(he_graph *graph, uint32_t condition, uint32_t if_true, uint32_t if_false) {
   return operate(
-      graph, (he_graph_step){.kind = HE_STEP_SELECT, .operands = {condition, if_true, if_false}});
+      graph, (he_graph_step){.op = HE_GRAPH_SELECT, .operands = {condition, if_true, if_false}});
 }
 
 uint32_t he_graph_wrap(he_graph *graph, uint32_t x, he_width width) {
-  return operate(graph, (he_graph_step){.kind = HE_STEP_WRAP, .operands = {x}, .width = width});
+  return operate(graph, (he_graph_step){.op = HE_GRAPH_WRAP, .operands = {x}, .width = width});
 }
 
-uint32_t he_graph_over_bits(he_graph *graph, he_step_kind kind, uint32_t x, unsigned bits,
+uint32_t he_graph_over_bits(he_graph *graph, he_graph_op op, uint32_t x, unsigned bits,
                             uint32_t count) {
   const he_width width = {(uint16_t)bits, false};
   const uint32_t low_bits = he_graph_wrap(graph, x, width);
-  return operate(graph,
-                 (he_graph_step){.kind = kind, .operands = {low_bits, count}, .width = width});
+  return operate(graph, (he_graph_step){.op = op, .operands = {low_bits, count}, .width = width});
 }
 
 uint32_t he_graph_narrow(he_graph *graph, uint32_t x, const mpz_t low, const mpz_t high) {

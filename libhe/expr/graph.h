@@ -4,58 +4,20 @@
 #define HE_EXPR_GRAPH_H
 
 #include "base/hash_index.h"
-#include "expr/tree.h"
-
-typedef enum {
-  HE_STEP_CONSTANT,
-  HE_STEP_INPUT,
-  /* Of one operand */
-  HE_STEP_WRAP,
-  HE_STEP_COMPLEMENT,
-  HE_STEP_ABS,
-  HE_STEP_SQRT,
-  HE_STEP_NONZERO,
-  HE_STEP_POPCOUNT, /* this, the next two and rotations need an operand that fits their uN */
-  HE_STEP_CLZ,
-  HE_STEP_CTZ,
-  /* Of two, in either order */
-  HE_STEP_ADD,
-  HE_STEP_MULTIPLY,
-  HE_STEP_MIN,
-  HE_STEP_MAX,
-  HE_STEP_EQUAL,
-  HE_STEP_AND,
-  HE_STEP_OR,
-  HE_STEP_XOR,
-  /* Of two */
-  HE_STEP_SUBTRACT,
-  HE_STEP_QUOTIENT,
-  HE_STEP_REMAINDER,
-  HE_STEP_LESS,
-  HE_STEP_SHIFT_LEFT, /* by 0 to HE_MAX_BITS */
-  HE_STEP_SHIFT_RIGHT,
-  HE_STEP_ROTATE_LEFT,
-  HE_STEP_ROTATE_RIGHT,
-  /* Of a condition that is 0 or 1, and two more */
-  HE_STEP_SELECT
-} he_step_kind;
-
-static inline unsigned he_step_operands(he_step_kind kind) {
-  return (kind >= HE_STEP_WRAP) + (kind >= HE_STEP_ADD) + (kind == HE_STEP_SELECT);
-}
+#include "expr/range.h"
 
 typedef struct {
-  he_step_kind kind;
-  uint32_t operands[3]; /* earlier steps; the unused ones are HE_STEP_ZERO */
+  he_graph_op op;
+  uint32_t operands[3]; /* earlier steps; the unused ones are HE_GRAPH_ZERO */
   he_width width;       /* of a wrap, a rotation or a count of bits */
   uint32_t part;
   he_type range;
 } he_graph_step;
 
 /* The first step of every graph. */
-enum { HE_STEP_ZERO = 0 };
+enum { HE_GRAPH_ZERO = 0 };
 
-/* A failure is remembered, and later calls give HE_STEP_ZERO. */
+/* A failure is remembered, and later calls give HE_GRAPH_ZERO. */
 typedef struct {
   he_graph_step *steps;
   size_t count, capacity;
@@ -78,18 +40,26 @@ static inline const he_type *he_graph_range(const he_graph *graph, uint32_t step
   return &graph->steps[step].range;
 }
 
+static inline uint32_t he_graph_bits(const he_graph *graph, uint32_t step) {
+  return (uint32_t)he_type_bits(he_graph_range(graph, step));
+}
+
+static inline bool he_graph_is_constant(const he_graph *graph, uint32_t step) {
+  return graph->steps[step].op == HE_GRAPH_CONSTANT;
+}
+
 uint32_t he_graph_constant(he_graph *graph, const mpz_t value);
 uint32_t he_graph_small(he_graph *graph, long value);
 /* The circuit's next input. It has its bits there even if it is public. */
 uint32_t he_graph_input(he_graph *graph, const he_type *type);
-uint32_t he_graph_unary(he_graph *graph, he_step_kind kind, uint32_t x);
-uint32_t he_graph_binary(he_graph *graph, he_step_kind kind, uint32_t x, uint32_t y);
+uint32_t he_graph_unary(he_graph *graph, he_graph_op op, uint32_t x);
+uint32_t he_graph_binary(he_graph *graph, he_graph_op op, uint32_t x, uint32_t y);
 /* The step of two operands, in this order, if it has been made; or HE_ABSENT. */
-uint32_t he_graph_find(const he_graph *graph, he_step_kind kind, uint32_t x, uint32_t y);
+uint32_t he_graph_find(const he_graph *graph, he_graph_op op, uint32_t x, uint32_t y);
 uint32_t he_graph_select(he_graph *graph, uint32_t condition, uint32_t if_true, uint32_t if_false);
 uint32_t he_graph_wrap(he_graph *graph, uint32_t x, he_width width);
 /* A rotation by `count`, or a count of bits, over the low `bits` bits of x. */
-uint32_t he_graph_over_bits(he_graph *graph, he_step_kind kind, uint32_t x, unsigned bits,
+uint32_t he_graph_over_bits(he_graph *graph, he_graph_op op, uint32_t x, unsigned bits,
                             uint32_t count);
 /* Records that x always lies in [low, high], which intervals alone cannot see. */
 uint32_t he_graph_narrow(he_graph *graph, uint32_t x, const mpz_t low, const mpz_t high);

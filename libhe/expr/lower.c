@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "expr/column.h"
+#include "expr/dependencies.h"
 #include "expr/emit.h"
-#include "expr/needs.h"
 
 /* One circuit in the making. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
   const he_expr *expr;
   const he_binding *bindings;
   he_error *error;
-  he_needs needs;
+  he_dependencies needs;
   he_column_use *uses;             /* [node] */
   uint32_t (*folds)[HE_MAX_FOLDS]; /* [part]: the results of the rows that a function uses */
   size_t function_count;
@@ -52,7 +52,7 @@ static void stage_clear(stage *s) {
 static void lowering_clear(lowering *l) {
   stage_clear(&l->rows);
   stage_clear(&l->totals);
-  he_needs_clear(&l->needs);
+  he_dependencies_clear(&l->needs);
   he_free(l->uses);
   he_free(l->folds);
 }
@@ -70,7 +70,7 @@ static he_status add_result(stage *s, lowering *l, uint32_t step, uint32_t node)
   *result = (he_result){0};
   he_type_init(&result->type);
   he_type_copy(&result->type, he_graph_range(&s->translation.graph, step));
-  return he_needs_find(&l->needs, result, node, l->error);
+  return he_dependencies_find(&l->needs, result, node, l->error);
 }
 
 static he_result *last_result(stage *s) {
@@ -146,7 +146,7 @@ static he_status translate_rows(lowering *l) {
   l->folds = he_alloc(expr->part_count + 1, sizeof *l->folds);
   if (!l->uses || !l->folds)
     return HE_FAIL_MEMORY(l->error);
-  HE_TRY(he_needs_init(&l->needs, expr, l->error));
+  HE_TRY(he_dependencies_init(&l->needs, expr, l->error));
   HE_TRY(he_column_check(l->uses, &l->function_count, expr, l->bindings, l->error));
   HE_TRY(stage_init(&l->rows, l, HE_MAX(HE_MAX_FOLDS * l->function_count, expr->output_count)));
   add_inputs(&l->rows, l, true);

@@ -1,10 +1,10 @@
 /* Tokens to a tree, by operator precedence. It recurses on nesting, never along a chain. */
 #include <string.h>
 
-#include "expr/draft.h"
+#include "expr/syntax_builder.h"
 
 typedef struct {
-  he_draft draft;
+  he_syntax_builder builder;
   const he_program_text *source;
   he_error *error;
   he_token token;
@@ -16,7 +16,7 @@ typedef struct {
   bool uses_bound;   /* this statement has read that name */
 } parser;
 
-typedef he_status rule(parser *p, he_phrase *out);
+typedef he_status rule(parser *p, he_subexpr *out);
 static rule parse_expression, parse_unary;
 
 static he_status lex_after(const parser *p, he_token *token) {
@@ -52,7 +52,7 @@ static he_extent since(const parser *p, he_extent first) {
   return (he_extent){first.begin, p->previous.end};
 }
 
-static he_status nested(parser *p, he_phrase *out, rule *parse) {
+static he_status nested(parser *p, he_subexpr *out, rule *parse) {
   if (p->depth == HE_MAX_NESTING)
     return HE_FAIL_IN(p->error, HE_ERR_LIMIT, p->previous,
                       "the program nests deeper than the limit of %d levels", HE_MAX_NESTING);
@@ -206,7 +206,7 @@ static he_status parse_cast_type(const parser *p, he_width *out, const char *nam
 }
 
 /* Counts them all, and keeps the first two. */
-static he_status parse_arguments(parser *p, he_phrase arguments[3], uint32_t *count) {
+static he_status parse_arguments(parser *p, he_subexpr arguments[3], uint32_t *count) {
   const he_extent opener = p->token.span;
   HE_TRY(open_bracket(p));
   for (bool more = p->token.kind != HE_TOKEN_CLOSE; more; ++*count) {
@@ -226,7 +226,7 @@ static he_status refuse_arguments(const parser *p, const char *name, uint32_t co
   return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "%s takes %s, not %u", name, wanted, count);
 }
 
-static he_status parse_call(parser *p, he_phrase *out, he_extent name_span) {
+static he_status parse_call(parser *p, he_subexpr *out, he_extent name_span) {
   char name[NAME_BYTES];
   lower_case(name, p->source, name_span);
   he_width cast = {0};
@@ -235,19 +235,19 @@ static he_status parse_call(parser *p, he_phrase *out, he_extent name_span) {
   else if (find_function(name, HE_ABSENT) == HE_OPS)
     return refuse_function(p, name, name_span);
 
-  he_phrase arguments[3] = {{0}};
+  he_subexpr arguments[3] = {{0}};
   uint32_t count = 0;
   HE_TRY(parse_arguments(p, arguments, &count));
   const he_extent span = since(p, name_span);
   const he_op op = cast.bits && count == 1 ? HE_OP_CAST : find_function(name, count);
   if (op == HE_OPS)
     return refuse_arguments(p, name, count, span);
-  if (op == HE_OP_COUNT && he_op_is_condition(p->draft.expr->nodes[arguments[0].node].op))
+  if (op == HE_OP_COUNT && he_op_is_condition(p->builder.expr->nodes[arguments[0].node].op))
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
                       "count counts every row that has a value, true or false: use countif to "
                       "count those where a condition holds");
-  HE_TRY(he_draft_operator(&p->draft, out, op, arguments, span));
-  p->draft.expr->nodes[out->node].cast = cast;
+  HE_TRY(he_syntax_add_operator(&p->builder, out, op, arguments, span));
+  p->builder.expr->nodes[out->node].cast = cast;
   return HE_OK;
 }
 
@@ -269,17 +269,17 @@ static he_status refuse_as_value(const parser *p) {
       starts_line && is_operator ? ": to continue a line, end it with the operator" : "");
 }
 
-static he_status parse_primary(parser *p, he_phrase *out) {
+static he_status parse_primary(parser *p, he_subexpr *out) {
   const he_token first = p->token;
   switch (first.kind) {
   case HE_TOKEN_NUMBER:
-    HE_TRY(he_draft_literal(&p->draft, out, &first, false, first.span));
+    HE_TRY(he_syntax_add_literal(&p->builder, out, &first, false, first.span));
     return advance(p);
   case HE_TOKEN_NAME:
     HE_TRY(advance(p));
     if (p->token.kind == HE_TOKEN_OPEN)
       return parse_call(p, out, first.span);
-    return he_draft_name(&p->draft, out, first.span);
+    return he_syntax_add_name(&p->builder, out, first.span);
   case HE_TOKEN_OPEN:
     HE_TRY(open_bracket(p));
     HE_TRY(nested(p, out, parse_expression));
@@ -292,16 +292,16 @@ static he_status parse_primary(parser *p, he_phrase *out) {
 }
 
 /* Makes `left` the result. */
-static he_status combine(parser *p, he_phrase *left, he_op op, he_phrase right) {
-  const he_phrase operands[] = {*left, right};
-  return he_draft_operator(&p->draft, left, op, operands, since(p, left->span));
+static he_status combine(parser *p, he_subexpr *left, he_op op, he_subexpr right) {
+  const he_subexpr operands[] = {*left, right};
+  return he_syntax_add_operator(&p->builder, left, op, operands, since(p, left->span));
 }
 
-static he_status parse_power(parser *p, he_phrase *out) {
-  he_phrase exponent = {0};
+static he_status parse_power(parser *p, he_subexpr *out) {
+  he_subexpr exponent = {0};
   HE_TRY(parse_primary(p, out));
   if (p->token.kind == HE_TOKEN_SUPERSCRIPT) {
-    HE_TRY(he_draft_literal(&p->draft, &exponent, &p->token, false, p->token.span));
+    HE_TRY(he_syntax_add_literal(&p->builder, &exponent, &p->token, false, p->token.span));
     HE_TRY(advance(p));
     HE_TRY(combine(p, out, HE_OP_POWER, exponent));
   }
@@ -310,7 +310,7 @@ static he_status parse_power(parser *p, he_phrase *out) {
   const bool is_caret = p->source->text[p->token.span.begin] == '^';
   HE_TRY(advance(p));
   HE_TRY(nested(p, &exponent, parse_unary));
-  if (is_caret && he_draft_has_bit_pattern(&p->draft, exponent))
+  if (is_caret && he_syntax_has_bit_pattern(&p->builder, exponent))
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, exponent.span,
                       "'^' is a power, and this exponent is hexadecimal or binary: write xor(a, b) "
                       "for exclusive or, or '**' for a power");
@@ -327,7 +327,7 @@ static he_status is_lone_number(const parser *p, bool *out) {
   return HE_OK;
 }
 
-static he_status parse_unary(parser *p, he_phrase *out) {
+static he_status parse_unary(parser *p, he_subexpr *out) {
   HE_TRY(skip_new_lines(p));
   const he_token sign = p->token;
   if (sign.op != HE_OP_SUBTRACT && sign.op != HE_OP_ADD && sign.op != HE_OP_NOT &&
@@ -339,15 +339,16 @@ static he_status parse_unary(parser *p, he_phrase *out) {
     HE_TRY(is_lone_number(p, &is_literal));
   if (is_literal) {
     const he_extent span = {sign.span.begin, p->token.span.end};
-    HE_TRY(he_draft_literal(&p->draft, out, &p->token, true, span));
+    HE_TRY(he_syntax_add_literal(&p->builder, out, &p->token, true, span));
     return advance(p);
   }
   HE_TRY(nested(p, out, parse_unary));
   if (sign.op != HE_OP_ADD)
-    return he_draft_operator(&p->draft, out, sign.op == HE_OP_SUBTRACT ? HE_OP_NEGATE : sign.op,
-                             out, since(p, sign.span));
+    return he_syntax_add_operator(&p->builder, out,
+                                  sign.op == HE_OP_SUBTRACT ? HE_OP_NEGATE : sign.op, out,
+                                  since(p, sign.span));
   out->span = since(p, sign.span);
-  return he_draft_wrap(&p->draft, out);
+  return he_syntax_wrap(&p->builder, out);
 }
 
 static bool is_comparison(he_op op) {
@@ -364,22 +365,22 @@ static const unsigned char precedence[HE_OPS] = {
 
 /* An operator that waits for its right side. */
 typedef struct {
-  he_phrase left;
+  he_subexpr left;
   uint8_t op;
   bool left_compares; /* the left side is a comparison with no brackets around it */
 } pending;
 
 /* Makes `right` the result. `compares` says, before and after, whether `right` is a comparison
  * with no brackets around it. */
-static he_status complete(parser *p, he_phrase *right, bool *compares, pending *waiting) {
+static he_status complete(parser *p, he_subexpr *right, bool *compares, pending *waiting) {
   const he_extent span = since(p, waiting->left.span);
   if (is_comparison(waiting->op) && (waiting->left_compares || *compares))
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
                       "comparisons do not chain: write a < b && b < c, or (a < b) == c to compare "
                       "the 1 or 0 that one gives");
   if ((waiting->op == HE_OP_AND || waiting->op == HE_OP_OR) && *compares &&
-      he_draft_is_of_literals(&p->draft, *right) &&
-      !he_draft_is_of_literals(&p->draft, waiting->left))
+      he_syntax_is_of_literals(&p->builder, *right) &&
+      !he_syntax_is_of_literals(&p->builder, waiting->left))
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
                       "the two numbers would be compared before the '%s': add brackets, as in "
                       "(a & 1) == 0",
@@ -391,7 +392,7 @@ static he_status complete(parser *p, he_phrase *right, bool *compares, pending *
 }
 
 /* Each operator that waits binds more tightly than the one before it. */
-static he_status parse_binary(parser *p, he_phrase *out) {
+static he_status parse_binary(parser *p, he_subexpr *out) {
   pending waiting[PRECEDENCES];
   for (size_t count = 0;;) {
     bool compares = false;
@@ -405,17 +406,17 @@ static he_status parse_binary(parser *p, he_phrase *out) {
   }
 }
 
-static he_status parse_expression(parser *p, he_phrase *out) {
+static he_status parse_expression(parser *p, he_subexpr *out) {
   HE_TRY(parse_binary(p, out));
   if (p->token.kind != HE_TOKEN_QUESTION)
     return HE_OK;
-  he_phrase operands[3] = {*out};
+  he_subexpr operands[3] = {*out};
   const he_extent question = p->token.span;
   HE_TRY(open_bracket(p));
   HE_TRY(nested(p, &operands[1], parse_expression));
   HE_TRY(close_bracket(p, HE_TOKEN_COLON, question));
   HE_TRY(nested(p, &operands[2], parse_expression));
-  return he_draft_operator(&p->draft, out, HE_OP_SELECT, operands, since(p, out->span));
+  return he_syntax_add_operator(&p->builder, out, HE_OP_SELECT, operands, since(p, out->span));
 }
 
 /* ---- Statements --------------------------------------------------------------------------- */
@@ -438,11 +439,11 @@ static he_status parse_item(parser *p, statement *s) {
     p->token = next;
     HE_TRY(advance(p));
   }
-  he_phrase value = {0};
+  he_subexpr value = {0};
   HE_TRY(parse_expression(p, &value));
   if (!binds)
     s->unnamed = value.span;
-  return he_draft_item(&p->draft, value, binds ? &s->bound : NULL);
+  return he_syntax_add_item(&p->builder, value, binds ? &s->bound : NULL);
 }
 
 /* Gives whether there was a semicolon among them. */
@@ -479,7 +480,7 @@ static he_status check_list(const parser *p, const statement *s) {
 static he_status parse_statement(parser *p) {
   const he_token first = p->token;
   statement s = {0};
-  p->draft.item_count = 0;
+  p->builder.item_count = 0;
   p->uses_bound = false;
   HE_TRY(parse_item(p, &s));
   while (p->token.kind == HE_TOKEN_COMMA) {
@@ -504,9 +505,9 @@ static he_status parse_program(parser *p) {
   HE_TRY(skip_separators(p, &has_semicolon));
   while (p->token.kind != HE_TOKEN_END)
     HE_TRY(parse_statement(p));
-  if (p->draft.item_count == 0)
+  if (p->builder.item_count == 0)
     return HE_FAIL_AT(p->error, HE_ERR_PROGRAM, 0, 0, "the program is empty");
-  return he_draft_finish(&p->draft);
+  return he_syntax_finish(&p->builder);
 }
 
 he_status he_expr_parse(he_expr **out, const char *text, size_t bytes, const he_type *wrap,
@@ -522,11 +523,11 @@ he_status he_expr_parse(he_expr **out, const char *text, size_t bytes, const he_
   if (wrap)
     expr->wrap = (he_width){(uint16_t)he_type_bits(wrap), he_type_is_signed(wrap)};
   parser p = {
-      .draft = {.expr = expr, .source = {text, (uint32_t)bytes}, .flags = flags, .error = error},
-      .source = &p.draft.source,
+      .builder = {.expr = expr, .source = {text, (uint32_t)bytes}, .flags = flags, .error = error},
+      .source = &p.builder.source,
       .error = error};
   const he_status status = parse_program(&p);
-  he_draft_clear(&p.draft);
+  he_syntax_builder_clear(&p.builder);
   if (status == HE_OK)
     *out = expr;
   else

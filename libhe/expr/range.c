@@ -1,5 +1,7 @@
 #include "expr/range.h"
 
+#include "base/memory.h"
+
 /* The least range around the numbers that it has been shown. */
 typedef struct {
   he_type *range;
@@ -197,14 +199,14 @@ static void include_or(hull *out, const he_type *x, const he_type *y) {
   he_type_clear(&b);
 }
 
-static void include_bitwise(hull *out, he_step_kind kind, const he_type *x, const he_type *y) {
-  binary_fn *exact = kind == HE_STEP_AND ? mpz_and : kind == HE_STEP_OR ? mpz_ior : mpz_xor;
+static void include_bitwise(hull *out, he_graph_op op, const he_type *x, const he_type *y) {
+  binary_fn *exact = op == HE_GRAPH_AND ? mpz_and : op == HE_GRAPH_OR ? mpz_ior : mpz_xor;
   if (he_type_is_constant(x) && he_type_is_constant(y))
     include_result(out, exact, x->low, y->low);
-  else if (kind == HE_STEP_OR)
+  else if (op == HE_GRAPH_OR)
     include_or(out, x, y);
   else
-    by_signs(out, kind == HE_STEP_AND ? and_rule : xor_rule, x, y, 0);
+    by_signs(out, op == HE_GRAPH_AND ? and_rule : xor_rule, x, y, 0);
 }
 
 bool he_range_fits(const he_type *range, he_width width) {
@@ -235,14 +237,14 @@ static long length_of(const mpz_t x) {
   return mpz_sgn(x) ? (long)mpz_sizeinbase(x, 2) : 0;
 }
 
-static void include_bit_count(hull *out, he_step_kind kind, const he_type *x, long bits) {
-  if (kind == HE_STEP_CLZ) {
+static void include_bit_count(hull *out, he_graph_op op, const he_type *x, long bits) {
+  if (op == HE_GRAPH_CLZ) {
     include_small(out, bits - length_of(x->low));
     include_small(out, bits - length_of(x->high));
   } else if (he_type_is_constant(x)) {
-    const mp_bitcnt_t count = kind == HE_STEP_CTZ ? mpz_scan1(x->low, 0) : mpz_popcount(x->low);
+    const mp_bitcnt_t count = op == HE_GRAPH_CTZ ? mpz_scan1(x->low, 0) : mpz_popcount(x->low);
     include_small(out, (long)HE_MIN(count, (mp_bitcnt_t)bits));
-  } else if (kind == HE_STEP_CTZ) {
+  } else if (op == HE_GRAPH_CTZ) {
     include_small(out, 0);
     include_small(out, has_zero(x) ? bits : length_of(x->high) - 1);
   } else {
@@ -251,9 +253,8 @@ static void include_bit_count(hull *out, he_step_kind kind, const he_type *x, lo
   }
 }
 
-static void set_rotated(he_type *out, const he_graph_step *step, const he_type *x,
+static void set_rotated(he_type *out, he_graph_op op, unsigned bits, const he_type *x,
                         const he_type *count) {
-  const unsigned bits = step->width.bits;
   he_type_set_bits(out, bits, false);
   out->declared = false;
   if (!he_type_is_constant(x) || !he_type_is_constant(count))
@@ -261,7 +262,7 @@ static void set_rotated(he_type *out, const he_graph_step *step, const he_type *
   /* Doubling modulo 2^bits - 1 rotates left, and all ones stay as they are. */
   if (mpz_cmp(x->low, out->high) != 0) {
     const mp_bitcnt_t places = mpz_fdiv_ui(count->low, bits);
-    mpz_mul_2exp(out->low, x->low, step->kind == HE_STEP_ROTATE_LEFT ? places : bits - places);
+    mpz_mul_2exp(out->low, x->low, op == HE_GRAPH_ROTATE_LEFT ? places : bits - places);
     mpz_mod(out->high, out->low, out->high);
   }
   mpz_set(out->low, out->high);
@@ -273,97 +274,96 @@ static void include_truth(hull *out, bool can_be_false, bool can_be_true) {
 }
 
 /* False if using one operand twice tells nothing more. */
-static bool include_twice(hull *out, he_step_kind kind, const he_type *x) {
-  switch (kind) {
-  case HE_STEP_MULTIPLY:
+static bool include_twice(hull *out, he_graph_op op, const he_type *x) {
+  switch (op) {
+  case HE_GRAPH_MULTIPLY:
     include_ends(out, square, x);
     if (has_zero(x))
       include_small(out, 0);
     return true;
-  case HE_STEP_QUOTIENT:
+  case HE_GRAPH_QUOTIENT:
     include_small(out, has_zero(x) ? -1 : 1);
     include_small(out, has_zero(x) && he_type_is_constant(x) ? -1 : 1);
     return true;
-  case HE_STEP_EQUAL:
-  case HE_STEP_LESS:
-  case HE_STEP_SUBTRACT:
-  case HE_STEP_REMAINDER:
-  case HE_STEP_XOR:
-    include_small(out, kind == HE_STEP_EQUAL);
+  case HE_GRAPH_EQUAL:
+  case HE_GRAPH_LESS:
+  case HE_GRAPH_SUBTRACT:
+  case HE_GRAPH_REMAINDER:
+  case HE_GRAPH_XOR:
+    include_small(out, op == HE_GRAPH_EQUAL);
     return true;
   default:
     return false;
   }
 }
 
-static void include_step(hull *out, const he_graph_step *step, const he_type *x, const he_type *y,
-                         const he_type *z) {
+static void include_op(hull *out, he_graph_op op, he_width width, const he_type *x,
+                       const he_type *y, const he_type *z) {
   static binary_fn *const monotone[] = {
-      [HE_STEP_ADD] = mpz_add,           [HE_STEP_SUBTRACT] = mpz_sub,
-      [HE_STEP_MULTIPLY] = mpz_mul,      [HE_STEP_MIN] = lesser,
-      [HE_STEP_MAX] = greater,           [HE_STEP_LESS] = is_less,
-      [HE_STEP_SHIFT_LEFT] = shift_left, [HE_STEP_SHIFT_RIGHT] = shift_right};
-  switch (step->kind) {
-  case HE_STEP_WRAP:
-    set_wrapped(out->range, x, step->width);
+      [HE_GRAPH_ADD] = mpz_add,           [HE_GRAPH_SUBTRACT] = mpz_sub,
+      [HE_GRAPH_MULTIPLY] = mpz_mul,      [HE_GRAPH_MIN] = lesser,
+      [HE_GRAPH_MAX] = greater,           [HE_GRAPH_LESS] = is_less,
+      [HE_GRAPH_SHIFT_LEFT] = shift_left, [HE_GRAPH_SHIFT_RIGHT] = shift_right};
+  switch (op) {
+  case HE_GRAPH_WRAP:
+    set_wrapped(out->range, x, width);
     break;
-  case HE_STEP_COMPLEMENT:
+  case HE_GRAPH_COMPLEMENT:
     complement(out->range, x);
     break;
-  case HE_STEP_ABS:
+  case HE_GRAPH_ABS:
     include_ends(out, mpz_abs, x);
     if (has_zero(x))
       include_small(out, 0);
     break;
-  case HE_STEP_SQRT:
+  case HE_GRAPH_SQRT:
     include_ends(out, root, x);
     break;
-  case HE_STEP_NONZERO:
+  case HE_GRAPH_NONZERO:
     include_truth(out, has_zero(x), mpz_sgn(x->low) || mpz_sgn(x->high));
     break;
-  case HE_STEP_EQUAL:
+  case HE_GRAPH_EQUAL:
     include_truth(out, mpz_cmp(x->low, y->high) != 0 || mpz_cmp(x->high, y->low) != 0,
                   mpz_cmp(x->low, y->high) <= 0 && mpz_cmp(y->low, x->high) <= 0);
     break;
-  case HE_STEP_POPCOUNT:
-  case HE_STEP_CLZ:
-  case HE_STEP_CTZ:
-    include_bit_count(out, step->kind, x, step->width.bits);
+  case HE_GRAPH_POPCOUNT:
+  case HE_GRAPH_CLZ:
+  case HE_GRAPH_CTZ:
+    include_bit_count(out, op, x, width.bits);
     break;
-  case HE_STEP_AND:
-  case HE_STEP_OR:
-  case HE_STEP_XOR:
-    include_bitwise(out, step->kind, x, y);
+  case HE_GRAPH_AND:
+  case HE_GRAPH_OR:
+  case HE_GRAPH_XOR:
+    include_bitwise(out, op, x, y);
     break;
-  case HE_STEP_QUOTIENT:
+  case HE_GRAPH_QUOTIENT:
     by_signs(out, quotient_rule, x, y, 1);
     if (has_zero(y))
       include_small(out, -1);
     break;
-  case HE_STEP_REMAINDER:
+  case HE_GRAPH_REMAINDER:
     by_signs(out, remainder_rule, x, y, 1);
     if (has_zero(y))
       include_range(out, x);
     break;
-  case HE_STEP_ROTATE_LEFT:
-  case HE_STEP_ROTATE_RIGHT:
-    set_rotated(out->range, step, x, y);
+  case HE_GRAPH_ROTATE_LEFT:
+  case HE_GRAPH_ROTATE_RIGHT:
+    set_rotated(out->range, op, width.bits, x, y);
     break;
-  case HE_STEP_SELECT:
+  case HE_GRAPH_SELECT:
     include_range(out, y);
     include_range(out, z);
     break;
   default:
-    include_corners(out, monotone[step->kind], x, y);
+    include_corners(out, monotone[op], x, y);
   }
 }
 
-void he_range_of_step(he_type *out, const he_graph_step *step, const he_graph *graph) {
-  const he_type *x = he_graph_range(graph, step->operands[0]);
-  const he_type *y = he_graph_range(graph, step->operands[1]);
+void he_range_of_op(he_type *out, he_graph_op op, he_width width, const he_type *x,
+                    const he_type *y, const he_type *z) {
   hull found = {.range = out};
   mpz_init(found.number);
-  if (x != y || !include_twice(&found, step->kind, x))
-    include_step(&found, step, x, y, he_graph_range(graph, step->operands[2]));
+  if (x != y || !include_twice(&found, op, x))
+    include_op(&found, op, width, x, y, z);
   mpz_clear(found.number);
 }

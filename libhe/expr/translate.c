@@ -1,7 +1,5 @@
 #include "expr/translate.h"
 
-#include "expr/range.h"
-
 enum { BITS_PER_MEMORY_CHECK = 1 << 22 };
 
 he_status he_translation_init(he_translation *out, const he_expr *expr, const he_binding *bindings,
@@ -42,32 +40,33 @@ static uint32_t wrapped(he_translation *t, const he_syntax_node *node, uint32_t 
 }
 
 static uint32_t truth(he_graph *graph, uint32_t x) {
-  return he_graph_unary(graph, HE_STEP_NONZERO, x);
+  return he_graph_unary(graph, HE_GRAPH_NONZERO, x);
 }
 
 static uint32_t opposite(he_graph *graph, uint32_t condition) {
-  return he_graph_binary(graph, HE_STEP_XOR, condition, he_graph_small(graph, 1));
+  return he_graph_binary(graph, HE_GRAPH_XOR, condition, he_graph_small(graph, 1));
 }
 
 static uint32_t condition(he_graph *graph, he_op op, uint32_t x, uint32_t y) {
   switch (op) {
   case HE_OP_LESS:
-    return he_graph_binary(graph, HE_STEP_LESS, x, y);
+    return he_graph_binary(graph, HE_GRAPH_LESS, x, y);
   case HE_OP_GREATER:
-    return he_graph_binary(graph, HE_STEP_LESS, y, x);
+    return he_graph_binary(graph, HE_GRAPH_LESS, y, x);
   case HE_OP_AT_LEAST:
-    return opposite(graph, he_graph_binary(graph, HE_STEP_LESS, x, y));
+    return opposite(graph, he_graph_binary(graph, HE_GRAPH_LESS, x, y));
   case HE_OP_AT_MOST:
-    return opposite(graph, he_graph_binary(graph, HE_STEP_LESS, y, x));
+    return opposite(graph, he_graph_binary(graph, HE_GRAPH_LESS, y, x));
   case HE_OP_EQUAL:
-    return he_graph_binary(graph, HE_STEP_EQUAL, x, y);
+    return he_graph_binary(graph, HE_GRAPH_EQUAL, x, y);
   case HE_OP_UNEQUAL:
-    return opposite(graph, he_graph_binary(graph, HE_STEP_EQUAL, x, y));
+    return opposite(graph, he_graph_binary(graph, HE_GRAPH_EQUAL, x, y));
   case HE_OP_NOT:
     return opposite(graph, truth(graph, x));
   default:
     x = truth(graph, x);
-    return he_graph_binary(graph, op == HE_OP_BOTH ? HE_STEP_AND : HE_STEP_OR, x, truth(graph, y));
+    return he_graph_binary(graph, op == HE_OP_BOTH ? HE_GRAPH_AND : HE_GRAPH_OR, x,
+                           truth(graph, y));
   }
 }
 
@@ -94,9 +93,9 @@ static he_status square_and_multiply(he_translation *t, uint32_t *out, const he_
   for (size_t bit = mpz_sizeinbase(exponent, 2) - 1; bit-- > 0;) {
     const unsigned is_odd = (unsigned)mpz_tstbit(exponent, bit);
     so_far = 2 * so_far + is_odd;
-    *out = wrapped(t, node, he_graph_binary(graph, HE_STEP_MULTIPLY, *out, *out));
+    *out = wrapped(t, node, he_graph_binary(graph, HE_GRAPH_MULTIPLY, *out, *out));
     if (is_odd)
-      *out = wrapped(t, node, he_graph_binary(graph, HE_STEP_MULTIPLY, *out, base));
+      *out = wrapped(t, node, he_graph_binary(graph, HE_GRAPH_MULTIPLY, *out, base));
     if (is_odd && !node->wraps && graph->failure == HE_OK)
       *out = narrow_odd_power(graph, *out, base, so_far);
     he_graph_charge(graph, *out);
@@ -127,14 +126,14 @@ static he_status translate_power(he_translation *t, uint32_t *out, const he_synt
 /* A count that is never negative, and is congruent to `count` modulo `bits`. */
 static uint32_t lifted(he_graph *graph, uint32_t count, unsigned bits) {
   if (bits == 1)
-    return HE_STEP_ZERO;
+    return HE_GRAPH_ZERO;
   if ((bits & (bits - 1)) == 0)
     return he_graph_wrap(graph, count, (he_width){(uint16_t)__builtin_ctz(bits), false});
   mpz_t lift;
   mpz_init(lift);
   mpz_fdiv_q_ui(lift, he_graph_range(graph, count)->low, bits);
   mpz_mul_si(lift, lift, mpz_sgn(lift) < 0 ? -(long)bits : 0);
-  count = he_graph_binary(graph, HE_STEP_ADD, count, he_graph_constant(graph, lift));
+  count = he_graph_binary(graph, HE_GRAPH_ADD, count, he_graph_constant(graph, lift));
   mpz_clear(lift);
   return count;
 }
@@ -143,7 +142,7 @@ static uint32_t modulo(he_graph *graph, uint32_t count, unsigned bits) {
   count = lifted(graph, count, bits);
   if (mpz_cmp_ui(he_graph_range(graph, count)->high, bits) < 0)
     return count;
-  return he_graph_binary(graph, HE_STEP_REMAINDER, count, he_graph_small(graph, bits));
+  return he_graph_binary(graph, HE_GRAPH_REMAINDER, count, he_graph_small(graph, bits));
 }
 
 static he_status translate_shift(he_translation *t, uint32_t *out, const he_syntax_node *node,
@@ -152,38 +151,38 @@ static he_status translate_shift(he_translation *t, uint32_t *out, const he_synt
   const bool left = node->op == HE_OP_SHIFT_LEFT;
   if (node->wraps)
     count = modulo(graph, count, t->expr->wrap.bits);
-  if (left && x == HE_STEP_ZERO)
-    count = HE_STEP_ZERO;
+  if (left && x == HE_GRAPH_ZERO)
+    count = HE_GRAPH_ZERO;
   if (left && mpz_cmp_ui(he_graph_range(graph, count)->high, HE_MAX_BITS) > 0)
     return too_wide(t, node,
                     he_type_is_constant(he_graph_range(graph, count))
                         ? ""
                         : "; narrow the count with a type or a cast, such as u5(n)");
-  *out = he_graph_binary(graph, left ? HE_STEP_SHIFT_LEFT : HE_STEP_SHIFT_RIGHT, x, count);
+  *out = he_graph_binary(graph, left ? HE_GRAPH_SHIFT_LEFT : HE_GRAPH_SHIFT_RIGHT, x, count);
   return HE_OK;
 }
 
 /* ---- Any operator ------------------------------------------------------------------------- */
 
-static const he_step_kind step_kinds[HE_OPS] = {
-    [HE_OP_COMPLEMENT] = HE_STEP_COMPLEMENT,
-    [HE_OP_ADD] = HE_STEP_ADD,
-    [HE_OP_SUBTRACT] = HE_STEP_SUBTRACT,
-    [HE_OP_MULTIPLY] = HE_STEP_MULTIPLY,
-    [HE_OP_DIVIDE] = HE_STEP_QUOTIENT,
-    [HE_OP_REMAINDER] = HE_STEP_REMAINDER,
-    [HE_OP_AND] = HE_STEP_AND,
-    [HE_OP_OR] = HE_STEP_OR,
-    [HE_OP_XOR] = HE_STEP_XOR,
-    [HE_OP_ABS] = HE_STEP_ABS,
-    [HE_OP_SQRT] = HE_STEP_SQRT,
-    [HE_OP_MIN] = HE_STEP_MIN,
-    [HE_OP_MAX] = HE_STEP_MAX,
-    [HE_OP_ROTATE_LEFT] = HE_STEP_ROTATE_LEFT,
-    [HE_OP_ROTATE_RIGHT] = HE_STEP_ROTATE_RIGHT,
-    [HE_OP_POPCOUNT] = HE_STEP_POPCOUNT,
-    [HE_OP_CLZ] = HE_STEP_CLZ,
-    [HE_OP_CTZ] = HE_STEP_CTZ,
+static const he_graph_op graph_ops[HE_OPS] = {
+    [HE_OP_COMPLEMENT] = HE_GRAPH_COMPLEMENT,
+    [HE_OP_ADD] = HE_GRAPH_ADD,
+    [HE_OP_SUBTRACT] = HE_GRAPH_SUBTRACT,
+    [HE_OP_MULTIPLY] = HE_GRAPH_MULTIPLY,
+    [HE_OP_DIVIDE] = HE_GRAPH_QUOTIENT,
+    [HE_OP_REMAINDER] = HE_GRAPH_REMAINDER,
+    [HE_OP_AND] = HE_GRAPH_AND,
+    [HE_OP_OR] = HE_GRAPH_OR,
+    [HE_OP_XOR] = HE_GRAPH_XOR,
+    [HE_OP_ABS] = HE_GRAPH_ABS,
+    [HE_OP_SQRT] = HE_GRAPH_SQRT,
+    [HE_OP_MIN] = HE_GRAPH_MIN,
+    [HE_OP_MAX] = HE_GRAPH_MAX,
+    [HE_OP_ROTATE_LEFT] = HE_GRAPH_ROTATE_LEFT,
+    [HE_OP_ROTATE_RIGHT] = HE_GRAPH_ROTATE_RIGHT,
+    [HE_OP_POPCOUNT] = HE_GRAPH_POPCOUNT,
+    [HE_OP_CLZ] = HE_GRAPH_CLZ,
+    [HE_OP_CTZ] = HE_GRAPH_CTZ,
 };
 
 static bool is_rotation(he_op op) {
@@ -206,7 +205,7 @@ static he_status check_operands(const he_translation *t, const he_syntax_node *n
                                 const he_meaning in[3]) {
   const he_op op = node->op;
   const bool can_be_negative = he_type_is_signed(he_graph_range(&t->graph, in[1].step));
-  if (is_division(op) && in[1].secrecy == HE_PUBLIC && in[1].step == HE_STEP_ZERO)
+  if (is_division(op) && in[1].secrecy == HE_PUBLIC && in[1].step == HE_GRAPH_ZERO)
     return HE_FAIL_IN(t->error, HE_ERR_PROGRAM, node->last, "division by zero");
   if (op == HE_OP_POWER && in[1].secrecy != HE_PUBLIC)
     return HE_FAIL_IN(t->error, HE_ERR_PROGRAM, node->last,
@@ -238,21 +237,21 @@ static uint32_t plain_step(he_graph *graph, const he_syntax_node *node, const he
   if (op == HE_OP_CAST)
     return he_graph_wrap(graph, x, node->cast);
   if (op == HE_OP_NEGATE)
-    return he_graph_binary(graph, HE_STEP_SUBTRACT, HE_STEP_ZERO, x);
+    return he_graph_binary(graph, HE_GRAPH_SUBTRACT, HE_GRAPH_ZERO, x);
   if (op == HE_OP_SELECT)
     return he_graph_select(graph, truth(graph, x), y, in[2].step);
   if (he_op_is_condition(op))
     return condition(graph, op, x, y);
   if (is_bit_count(op))
-    return he_graph_over_bits(graph, step_kinds[op], x, width.bits, HE_STEP_ZERO);
+    return he_graph_over_bits(graph, graph_ops[op], x, width.bits, HE_GRAPH_ZERO);
   if (is_rotation(op)) {
     const uint32_t count = lifted(graph, y, width.bits);
-    return he_graph_wrap(graph, he_graph_over_bits(graph, step_kinds[op], x, width.bits, count),
+    return he_graph_wrap(graph, he_graph_over_bits(graph, graph_ops[op], x, width.bits, count),
                          width);
   }
   if (he_op_operands(op) == 1)
-    return he_graph_unary(graph, step_kinds[op], x);
-  return he_graph_binary(graph, step_kinds[op], x, y);
+    return he_graph_unary(graph, graph_ops[op], x);
+  return he_graph_binary(graph, graph_ops[op], x, y);
 }
 
 /* A width survives the operations that can never leave it. */
@@ -279,7 +278,7 @@ static he_status translate_operator(he_translation *t, he_meaning *out,
   out->declared = kept_width(node, in);
   /* The server can see that it would divide by a count of no rows. */
   out->missing |=
-      is_division(node->op) && in[1].secrecy == HE_COUNTED && in[1].step == HE_STEP_ZERO;
+      is_division(node->op) && in[1].secrecy == HE_COUNTED && in[1].step == HE_GRAPH_ZERO;
   t->graph.part = node->item;
   if (out->missing)
     return HE_OK;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "kernel/torus_transform.h"
-
 typedef struct {
   he_torus_spectrum rows[HE_TORUS_ROWS];
 } key_step;

@@ -2,15 +2,10 @@
 #ifndef HE_KERNEL_TORUS_H
 #define HE_KERNEL_TORUS_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "kernel/processor.h"
+#include "kernel/torus_transform.h"
 
 enum {
-  HE_TORUS_DEGREE = 512,
-  HE_TORUS_RANK = 3,
-  HE_TORUS_LANES = HE_TORUS_RANK + 1,
   HE_TORUS_BASE_BITS = 10,
   HE_TORUS_LEVELS = 2,
   HE_TORUS_ROWS = HE_TORUS_LEVELS * HE_TORUS_LANES,
@@ -24,11 +19,6 @@ enum {
 /* Added to x, this makes bits 22 to 31 and 12 to 21 its two digits, each plus 512. The digits are
  * in [-512, 512), and with weights 2^22 and 2^12 they sum to x within 2^11. */
 #define HE_TORUS_DIGIT_OFFSET 0x80200800u
-
-/* Four polynomials, one after another. */
-typedef struct {
-  _Alignas(64) uint32_t at[HE_TORUS_LANES * HE_TORUS_DEGREE];
-} he_torus_quad;
 
 /* A short row of numbers. */
 typedef struct {

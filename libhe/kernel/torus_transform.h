@@ -7,9 +7,20 @@
 #ifndef HE_KERNEL_TORUS_TRANSFORM_H
 #define HE_KERNEL_TORUS_TRANSFORM_H
 
-#include "kernel/torus.h"
+#include <stddef.h>
+#include <stdint.h>
 
-enum { HE_TORUS_POINTS = HE_TORUS_DEGREE / 2 };
+enum {
+  HE_TORUS_DEGREE = 512,
+  HE_TORUS_RANK = 3,
+  HE_TORUS_LANES = HE_TORUS_RANK + 1,
+  HE_TORUS_POINTS = HE_TORUS_DEGREE / 2
+};
+
+/* Four polynomials, one after another. */
+typedef struct {
+  _Alignas(64) uint32_t at[HE_TORUS_LANES * HE_TORUS_DEGREE];
+} he_torus_quad;
 
 /* Adding this to a double under 2^51 leaves the nearest integer in the low bits of the result. */
 #define HE_TORUS_ROUNDER 0x1.8p52

@@ -4,7 +4,7 @@
 #define HE_KERNEL_TORUS_VECTOR_H
 
 #include "kernel/complex_vector.h"
-#include "kernel/torus_transform.h"
+#include "kernel/torus.h"
 
 enum { POINTS = HE_TORUS_POINTS, QUARTER = POINTS / 4 };
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "expr/demand.h"
+#include "expr/gate_estimate.h"
 #include "expr/translate.h"
 #include "plain.h"
 
@@ -89,12 +89,12 @@ static double estimate_gates(const plain_program *program) {
     t.input_steps[i] = he_graph_input(&t.graph, &program->types[i]);
   for (uint32_t i = 0; i < expr->node_count; i++)
     ck_assert_int_eq(he_translate(&t, i), HE_OK);
-  he_demand *demands = he_alloc(t.graph.count, sizeof *demands);
-  he_demand_find(demands, &t.graph, &t.meanings[expr->outputs[0].node].step, 1);
+  he_needed_bits *needed = he_alloc(t.graph.count, sizeof *needed);
+  he_needed_bits_find(needed, &t.graph, &t.meanings[expr->outputs[0].node].step, 1);
   double gates = 0;
   for (uint32_t i = 0; i < t.graph.count; i++)
-    gates += he_demand_gates(demands, &t.graph, i, &builder);
-  he_free(demands);
+    gates += he_estimated_gates(needed, &t.graph, i, &builder);
+  he_free(needed);
   he_translation_clear(&t);
   return gates;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engine/integer/ring.h"
+#include "engine/integer/limbs.h"
 #include "kernel/fft.h"
 
 struct he_barrett {

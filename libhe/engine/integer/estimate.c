@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/mpfr_state.h"
-#include "engine/integer/integer.h"
 #include "engine/integer/shape.h"
 
 #include <inttypes.h>

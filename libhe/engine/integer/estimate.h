@@ -19,5 +19,8 @@ typedef enum {
  * Gives:  HE_INTEGER_ATTACKS costs in log2 cycles, each finite, at least 0 and rounded down. */
 size_t he_integer_cost_attacks(he_attack out[HE_MAX_ATTACKS], uint64_t rho, uint64_t eta,
                                uint64_t gamma, uint64_t hints, unsigned slots);
+/* Costs the attacks on any numbers that make sense, whether or not they can denoise. */
+he_status he_integer_estimate(he_attack out[HE_MAX_ATTACKS], size_t *count, uint64_t rho,
+                              uint64_t eta, uint64_t gamma, uint64_t hints, he_error *error);
 
 #endif

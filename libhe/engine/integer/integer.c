@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "engine/integer/cost.h"
-#include "engine/integer/estimate.h"
 #include "engine/integer/shape.h"
 
 extern const he_server he_integer_server;

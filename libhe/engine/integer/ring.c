@@ -118,13 +118,6 @@ void he_wide_add_multiple(const he_ring *ring, mp_limb_t *wide, const mp_limb_t 
     wide[n] -= mpn_submul_1(wide, a, n, -(mp_limb_t)factor);
 }
 
-void he_limbs_add_signed(mp_limb_t *x, mp_size_t limbs, int64_t term) {
-  if (term >= 0)
-    mpn_add_1(x, x, limbs, (mp_limb_t)term);
-  else
-    mpn_sub_1(x, x, limbs, -(mp_limb_t)term);
-}
-
 void he_wide_reduce(const he_ring *ring, mp_limb_t *wide) {
   const mp_size_t n = ring->limbs;
   /* The leading bits give the quotient to within one, and nearly always exactly. */

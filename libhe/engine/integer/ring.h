@@ -43,8 +43,6 @@ void he_ring_remainder(const he_ring *ring, void *scratch, mp_limb_t *out, const
 /* A wide number has one limb more than a residue, and is in two's complement. It gathers small
  * multiples of residues, and must stay under 2^56 x0 in magnitude. */
 void he_wide_add_multiple(const he_ring *ring, mp_limb_t *wide, const mp_limb_t *a, int64_t factor);
-/* Adds `term` to the number in x[0, limbs), modulo 2^(64 limbs). */
-void he_limbs_add_signed(mp_limb_t *x, mp_size_t limbs, int64_t term);
 /* Leaves the residue, with a top limb of zero. */
 void he_wide_reduce(const he_ring *ring, mp_limb_t *wide);
 

@@ -1,46 +1,8 @@
 #include "engine/integer/seeded.h"
 
-#include "base/endian.h"
+#include <string.h>
+
 #include "base/memory.h"
-
-void he_limbs_load(mp_limb_t *out, const uint8_t *bytes, size_t limbs) {
-  for (size_t i = 0; i < limbs; i++)
-    out[i] = he_load_u64(bytes + 8 * i);
-}
-
-void he_limbs_store(uint8_t *out, const mp_limb_t *x, size_t limbs) {
-  for (size_t i = 0; i < limbs; i++)
-    he_store_u64(out + 8 * i, x[i]);
-}
-
-void he_mpz_store(uint8_t *out, const mpz_t x, size_t limbs) {
-  memset(out, 0, 8 * limbs);
-  he_limbs_store(out, mpz_limbs_read(x), HE_MIN(mpz_size(x), limbs));
-}
-
-static mp_limb_t top_limb_mask(uint64_t bits) {
-  return GMP_NUMB_MAX >> (-bits % 64);
-}
-
-void he_limbs_draw(mp_limb_t *out, he_stream *stream, uint64_t bits) {
-  const size_t limbs = he_limbs_for(bits);
-  he_stream_read_u64(stream, (uint64_t *)out, limbs);
-  out[limbs - 1] &= top_limb_mask(bits);
-}
-
-void he_mpz_draw(mpz_t out, he_stream *stream, uint64_t bits) {
-  const mp_size_t limbs = (mp_size_t)he_limbs_for(bits);
-  he_limbs_draw(mpz_limbs_write(out, limbs), stream, bits);
-  mpz_limbs_finish(out, limbs);
-}
-
-void he_mpz_draw_noise(mpz_t out, he_stream *stream, uint64_t rho) {
-  he_mpz_draw(out, stream, rho + 1);
-  if (mpz_tstbit(out, rho)) {
-    mpz_clrbit(out, rho);
-    mpz_com(out, out);
-  }
-}
 
 /* One bit short of x0, so that every such number is already a residue. */
 static he_seeded_set ciphertexts(const he_shape *shape, const uint8_t *seeded, uint32_t domain,
@@ -102,7 +64,7 @@ void he_seeded_read(mp_limb_t *out, const he_seeded_set *set, he_stream *stream,
   if (first < stored_end)
     he_limbs_load(out, set->stored + 8 * (index * set->stored_limbs + first), stored_end - first);
   if (first < end && end == length) {
-    const mp_limb_t mask = top_limb_mask(set->bits);
+    const mp_limb_t mask = he_top_limb_mask(set->bits);
     out[end - 1 - first] &= mask;
     if (set->domain == HE_DOMAIN_MODULUS)
       out[end - 1 - first] |= mask ^ mask >> 1;

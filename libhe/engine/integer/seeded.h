@@ -2,7 +2,7 @@
 #ifndef HE_ENGINE_INTEGER_SEEDED_H
 #define HE_ENGINE_INTEGER_SEEDED_H
 
-#include "base/random.h"
+#include "engine/integer/limbs.h"
 #include "engine/integer/shape.h"
 
 /* Number i of a set has stream (domain, i) to itself: two encryptions with the same high limbs
@@ -51,19 +51,5 @@ he_status he_seeded_read_modulus(mp_limb_t *out, const he_shape *shape, const ui
 /* One bit of a run in any packing. It is not compared with x0. */
 he_status he_seeded_read_bit(mp_limb_t *out, const he_shape *shape, const he_packed *run,
                              size_t index, he_error *error);
-
-void he_limbs_load(mp_limb_t *out, const uint8_t *bytes, size_t limbs);
-void he_limbs_store(uint8_t *out, const mp_limb_t *x, size_t limbs);
-/* Needs 0 <= x < 2^(64 limbs). */
-void he_mpz_store(uint8_t *out, const mpz_t x, size_t limbs);
-/* Uniform below 2^bits. */
-void he_limbs_draw(mp_limb_t *out, he_stream *stream, uint64_t bits);
-void he_mpz_draw(mpz_t out, he_stream *stream, uint64_t bits);
-/* Uniform in [-2^rho, 2^rho). */
-void he_mpz_draw_noise(mpz_t out, he_stream *stream, uint64_t rho);
-
-static inline size_t he_limbs_for(uint64_t bits) {
-  return (bits + 63) / 64;
-}
 
 #endif

@@ -1,4 +1,5 @@
-#include "arith/parts.h"
+#include "arith/wires.h"
+
 #include "base/memory.h"
 
 he_wire *he_wires_new(he_builder *builder, size_t count) {
@@ -14,12 +15,6 @@ he_view he_view_trimmed(he_view x) {
   for (; x.count > 0 && x.wires[x.count - 1] == HE_ZERO; x.count--)
     x.is_signed = false;
   return x;
-}
-
-he_view he_view_of(const he_word *word) {
-  if (!word->wires)
-    return (he_view){0};
-  return he_view_trimmed((he_view){word->wires, word->bits, he_type_is_signed(&word->type)});
 }
 
 he_view he_view_wrapped(he_view x, size_t width) {
@@ -48,15 +43,7 @@ bool he_view_is_constant(he_view x) {
   return true;
 }
 
-void he_word_assign(he_builder *builder, he_word *out, he_view x) {
-  if (!he_word_begin(builder, out))
-    return;
-  for (size_t i = 0; i < out->bits; i++)
-    out->wires[i] = he_view_at(x, i);
-  he_word_finish(out);
-}
-
-bool he_products_are_dear(const he_builder *builder) {
+bool he_and_costs_denoise(const he_builder *builder) {
   const double *cost = builder->params->gate_cost;
   return 2 * cost[HE_GATE_AND] > cost[HE_GATE_DENOISE];
 }
@@ -67,8 +54,8 @@ he_wire he_wire_select(he_builder *builder, he_wire condition, he_wire if_true, 
     return condition == HE_ONE ? if_true : if_false;
   if (if_true == he_circuit_not(circuit, if_false))
     return he_circuit_xor(circuit, condition, if_false);
-  /* The form with one product has two XORs, and each may cost as much as a dear product. */
-  if (he_products_are_dear(builder) || he_wire_is_constant(if_true) ||
+  /* The form with one product has two XORs, and each may cost as much as a product. */
+  if (he_and_costs_denoise(builder) || he_wire_is_constant(if_true) ||
       he_wire_is_constant(if_false)) {
     const he_wire taken = he_circuit_and(circuit, condition, if_true);
     const he_wire left = he_circuit_and(circuit, he_circuit_not(circuit, condition), if_false);
