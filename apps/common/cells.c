@@ -24,10 +24,22 @@ char *app_decimal(mpz_srcptr value, unsigned places) {
   return text;
 }
 
+/* As -0.5, +1e3 or a bare sign. */
+static bool is_signed_number(const char *label) {
+  if (*label != '-' && *label != '+')
+    return false;
+  const char *end = label + 1 + strspn(label + 1, "0123456789.,");
+  if (end > label + 1 && (*end == 'e' || *end == 'E')) {
+    const char *digits = end + 1 + (end[1] == '-' || end[1] == '+');
+    end = *digits ? digits + strspn(digits, "0123456789") : end;
+  }
+  return *end == '\0';
+}
+
 /* Some spreadsheets drop leading space before they look. */
 static bool looks_like_formula(const char *label) {
-  const char first = label[strspn(label, " \n")];
-  return first && strchr("=+-@\t\r", first);
+  label += strspn(label, " \n");
+  return *label && strchr("=+-@\t\r", *label) && !is_signed_number(label);
 }
 
 void app_write_label(FILE *file, const char *label) {

@@ -14,40 +14,23 @@ static unsigned proved_mark(const char *cell) {
 }
 
 void csv_survey_marks(csv_reader *reader) {
-  for (size_t i = 0; i < reader->record.count; i++)
-    reader->marks_seen |= proved_mark(csv_record_cell(&reader->record, i));
   for (size_t i = 0; i < reader->request.value_count; i++) {
     csv_column *column = &reader->request.columns[i];
     const char *cell = csv_record_cell(&reader->record, column->index);
-    if (csv_is_missing(&reader->request, cell))
-      continue;
-    column->marks_seen |= proved_mark(cell);
-    column->has_plain |= csv_number_marks(cell) && !strpbrk(cell, ".,");
+    if (!csv_is_missing(&reader->request, cell))
+      column->marks_seen |= proved_mark(cell);
   }
 }
 
-/* For the likes of 1.500: the column's other cells decide. Other columns may hold dates or
- * versions, so they can raise a doubt but settle none. With no doubt, a point is decimal where no
- * cell of the column lacks one, unless semicolons hint at a locale of decimal commas. Commas as the
- * separator prove nothing: some spreadsheets write them in every locale. 0 if nothing decides. */
-static unsigned likely_mark(csv_reader *reader, const csv_column *column, const char *cell) {
-  if (column->marks_seen)
-    return is_one_mark(column->marks_seen) ? column->marks_seen : 0;
-  if (!strchr(cell, '.') || (reader->marks_seen & CSV_COMMA_MARK) || column->has_plain ||
-      reader->separator == ';')
-    return 0;
-  csv_note(&reader->report, reader->record.line,
-           "%.*s is read with a decimal point; --decimal-mark changes that", CSV_SHOWN(cell));
-  return CSV_POINT;
-}
-
+/* For the likes of 1.500, only the column's other cells decide. Other columns may hold dates or
+ * versions, and some spreadsheets part cells with commas in every locale. */
 static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, const char *cell) {
   uint64_t line = reader->record.line;
   *mark = proved_mark(cell);
   column->marks_seen |= *mark;
   if (csv_number_is_ambiguous(cell)) {
-    *mark = likely_mark(reader, column, cell);
-    if (!*mark)
+    *mark = column->marks_seen;
+    if (!is_one_mark(*mark))
       return CSV_FAIL(&reader->report, line, column->index + 1,
                       "%.*s is ambiguous: its mark may be a decimal one or may group thousands; "
                       "name the file's decimal mark with --decimal-mark . or --decimal-mark ,",
@@ -85,13 +68,12 @@ static bool is_missing_number(csv_reader *reader, const char *cell, unsigned cel
 static bool refuse_text(csv_reader *reader, const csv_column *column, const char *cell) {
   csv_report *report = &reader->report;
   uint64_t line = reader->record.line;
+  if (csv_number_is_past_limit(cell))
+    return CSV_FAIL(report, line, column->index + 1, "%.*s " CSV_PAST_LIMIT, CSV_SHOWN(cell));
   if (csv_number_marks(cell))
     return CSV_FAIL(report, line, column->index + 1,
                     "%.*s is not a number with the decimal mark that --decimal-mark names",
                     CSV_SHOWN(cell));
-  if (strlen(cell) > CSV_MAX_DIGITS)
-    return CSV_FAIL(report, line, column->index + 1,
-                    "the cell is longer than the limit of %d digits", CSV_MAX_DIGITS);
   if (strchr(cell, '\''))
     return CSV_FAIL(report, line, column->index + 1,
                     "\"%.*s\" is not a number; if it marks a missing value, name it with --na",

@@ -153,8 +153,10 @@ static bool take_line(csv_lines *lines, char *start, size_t length) {
 
 csv_status csv_lines_next(csv_lines *lines) {
   if (lines->marked && (lines->number - lines->mark_number >= KEPT_LINES ||
-                        lines->position - lines->mark_position >= KEPT_BYTES))
+                        lines->position - lines->mark_position >= KEPT_BYTES)) {
+    lines->mark_ran_out = true;
     return CSV_END;
+  }
   size_t length;
   if (!measure_line(lines, &length))
     return CSV_FAILED;

@@ -28,7 +28,7 @@ typedef struct {
   size_t position;      /* in `text` */
   bool exhausted, is_wide, has_legacy;
   iconv_t wide, legacy;
-  bool marked;
+  bool marked, mark_ran_out; /* reading ended early, as below */
   size_t mark_position;
   uint64_t mark_number;
 } csv_lines;

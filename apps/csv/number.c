@@ -9,7 +9,7 @@ typedef struct {
   char digits[CSV_MAX_DIGITS + 1];
   size_t count;
   long exponent;
-  bool negative;
+  bool negative, past_limit;
 } spelling;
 
 void csv_number_init(csv_number *number) {
@@ -37,11 +37,14 @@ static bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
-/* Stops at the limit, where the digits that are left make the text no number. */
 static size_t take_digits(const char **text, spelling *out) {
   size_t before = out->count;
-  while (is_digit(**text) && out->count < CSV_MAX_DIGITS)
-    out->digits[out->count++] = *(*text)++;
+  for (; is_digit(**text); ++*text) {
+    out->past_limit |= out->count == CSV_MAX_DIGITS;
+    if (!out->past_limit)
+      out->digits[out->count] = **text;
+    out->count++;
+  }
   return out->count - before;
 }
 
@@ -77,10 +80,12 @@ static bool take_exponent(const char **text, spelling *out) {
   bool negative = take_minus(text);
   const char *start = *text;
   long exponent = 0;
-  for (; is_digit(**text) && exponent <= CSV_MAX_DIGITS; ++*text)
-    exponent = 10 * exponent + (**text - '0');
+  for (; is_digit(**text); ++*text)
+    if (exponent <= CSV_MAX_DIGITS)
+      exponent = 10 * exponent + (**text - '0');
   out->exponent += negative ? -exponent : exponent;
-  return *text > start && exponent <= CSV_MAX_DIGITS;
+  out->past_limit |= exponent > CSV_MAX_DIGITS;
+  return *text > start;
 }
 
 static bool spell(spelling *out, const char *text, unsigned mark) {
@@ -88,6 +93,7 @@ static bool spell(spelling *out, const char *text, unsigned mark) {
   const char *end = take(&text, "=\"") ? "\"" : "";
   take(&text, "'");
   out->count = 0;
+  out->past_limit = false;
   out->exponent = 0;
   out->negative = take_minus(&text);
   const char *start = text;
@@ -109,9 +115,15 @@ bool csv_number_is_ambiguous(const char *text) {
   return strpbrk(text, ".,") && csv_number_marks(text) == CSV_EITHER_MARK;
 }
 
+bool csv_number_is_past_limit(const char *text) {
+  spelling spelled;
+  return (spell(&spelled, text, CSV_POINT) || spell(&spelled, text, CSV_COMMA_MARK)) &&
+         spelled.past_limit;
+}
+
 bool csv_number_parse(csv_number *out, const char *text, unsigned mark) {
   spelling spelled;
-  if (!spell(&spelled, text, mark))
+  if (!spell(&spelled, text, mark) || spelled.past_limit)
     return false;
   for (; spelled.count > 1 && spelled.digits[spelled.count - 1] == '0'; spelled.count--)
     spelled.exponent++;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 enum { CSV_MAX_DIGITS = 4096 }; /* and the largest exponent */
+#define CSV_PAST_LIMIT "is not a number within the limit of 4096 digits and an exponent of 4096"
 
 /* A set of decimal marks. Whichever is not the decimal mark may group thousands. */
 enum { CSV_POINT = 1, CSV_COMMA_MARK = 2, CSV_EITHER_MARK = 3 };
@@ -24,7 +25,9 @@ void csv_number_clear(csv_number *number);
 unsigned csv_number_marks(const char *text);
 /* True for the likes of "1,500", whose value depends on the mark. */
 bool csv_number_is_ambiguous(const char *text);
-/* False if the text is no number with this one mark. */
+/* True for the likes of "0e4097", which have marks but cannot be parsed. */
+bool csv_number_is_past_limit(const char *text);
+/* False if the text is no number with this one mark, or is past the limit. */
 bool csv_number_parse(csv_number *out, const char *text, unsigned mark);
 
 /* Sets `out` to the number times 10^places, rounded half away from zero. True if that is exact. */

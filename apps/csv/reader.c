@@ -184,7 +184,7 @@ static bool check_width(csv_reader *reader) {
 csv_status csv_reader_next(csv_reader *reader, const char **label, const mpz_srcptr **cells) {
   csv_status status = next_row(reader);
   if (status != CSV_OK)
-    return status;
+    return status == CSV_END && csv_check_doubts(reader) ? CSV_END : CSV_FAILED;
   if (!check_width(reader) || !csv_check_summary(reader))
     return CSV_FAILED;
   reader->rows++;

@@ -52,24 +52,31 @@ static bool parse_column(csv_column *column, csv_report *report) {
   return set_source(column, equals ? equals + 1 : column->name, report);
 }
 
-static csv_column *find_column(csv_request *request, const char *name, size_t length) {
-  for (size_t i = 0; i < request->value_count; i++) {
-    csv_column *column = &request->columns[i];
-    if (strncmp(column->name, name, length) == 0 && column->name[length] == '\0')
-      return column;
-  }
-  return NULL;
+static int compare_names(const void *a, const void *b) {
+  return strcmp((*(csv_column *const *)a)->name, (*(csv_column *const *)b)->name);
+}
+
+/* The key is NAME=FACTOR. */
+static int compare_scale(const void *key, const void *column) {
+  const char *name = (*(csv_column *const *)column)->name;
+  size_t length = strcspn(key, "=");
+  int order = strncmp(key, name, length);
+  return order ? order : -(name[length] != '\0');
 }
 
 static bool parse_scale(csv_request *request, const char *text, csv_report *report) {
   size_t length = strcspn(text, "=");
-  csv_column *column = find_column(request, text, length);
+  csv_column **found = (csv_column **)bsearch(text, (void *)request->by_name, request->value_count,
+                                              sizeof *found, compare_scale);
+  csv_column *column = found ? *found : NULL;
   if (!column || text[length] == '\0')
     return CSV_FAIL(report, 0, 0, "--scale %.*s: write NAME=FACTOR, with the name of a --column",
                     CSV_SHOWN(text));
   if (column->scaled)
     return CSV_FAIL(report, 0, 0, "--scale is given twice for %.*s", CSV_SHOWN(column->name));
   const char *factor = text + length + 1;
+  if (csv_number_is_past_limit(factor))
+    return CSV_FAIL(report, 0, 0, "--scale %.*s: the factor " CSV_PAST_LIMIT, CSV_SHOWN(text));
   if (strchr(factor, ',') || !csv_number_parse(&column->factor, factor, CSV_POINT) ||
       mpz_sgn(column->factor.digits) <= 0)
     return CSV_FAIL(report, 0, 0,
@@ -101,13 +108,16 @@ static bool parse_layout(csv_request *request, const csv_options *options, csv_r
 }
 
 static bool parse_all(csv_request *request, const csv_options *options, csv_report *report) {
+  csv_column **sorted = request->by_name;
   for (size_t i = 0; i < request->value_count; i++) {
-    csv_column *column = &request->columns[i];
-    if (!parse_column(column, report))
+    sorted[i] = &request->columns[i];
+    if (!parse_column(sorted[i], report))
       return false;
-    if (find_column(request, column->name, strlen(column->name)) != column)
-      return CSV_FAIL(report, 0, 0, "two columns are named %.*s", CSV_SHOWN(column->name));
   }
+  qsort((void *)sorted, request->value_count, sizeof *sorted, compare_names);
+  for (size_t i = 1; i < request->value_count; i++)
+    if (compare_names((void *)&sorted[i - 1], (void *)&sorted[i]) == 0)
+      return CSV_FAIL(report, 0, 0, "two columns are named %.*s", CSV_SHOWN(sorted[i]->name));
   for (size_t i = 0; i < options->scale_count; i++)
     if (!parse_scale(request, options->scales[i], report))
       return false;
@@ -119,7 +129,8 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
 static bool copy_columns(csv_request *request, const csv_options *options) {
   size_t count = options->column_count + (options->group != NULL);
   request->columns = calloc(count, sizeof *request->columns);
-  if (!request->columns)
+  request->by_name = (csv_column **)calloc(count, sizeof *request->by_name);
+  if (!request->columns || !request->by_name)
     return false;
   for (size_t i = 0; i < count; i++) {
     csv_column *column = &request->columns[request->count++];
@@ -173,6 +184,7 @@ void csv_request_clear(csv_request *request) {
     mpz_clear(column->value);
   }
   free(request->columns);
+  free((void *)request->by_name);
 }
 
 bool csv_is_missing(const csv_request *request, const char *cell) {

@@ -18,7 +18,6 @@ typedef struct {
   char *scale; /* the factor as text, unless it is 1 */
 
   unsigned marks_seen;   /* the decimal marks that its cells have proved */
-  bool has_plain;        /* one of its first cells is a number with no mark */
   unsigned mark_assumed; /* the one that ambiguous cells were read with */
   uint64_t assumed_line;
   mpz_t value;
@@ -27,6 +26,7 @@ typedef struct {
 typedef struct {
   csv_column *columns; /* those to encrypt, and then any group */
   size_t count, value_count;
+  csv_column **by_name; /* those to encrypt, sorted */
   const char *const *missing;
   size_t missing_count;
   bool no_header, keep_totals;

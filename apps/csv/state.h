@@ -9,6 +9,15 @@
 /* Rarer in a cell's text comes first, and the space last. */
 #define CSV_SEPARATORS "\t;|, "
 
+enum { CSV_DOUBTFUL_LABELS = 12 };
+
+/* A label such as "SD", which is a summary's if it stands only once. */
+typedef struct {
+  uint64_t line; /* 0 until it is seen */
+  size_t column;
+  bool recurs;
+} csv_doubt;
+
 struct csv_reader {
   csv_report report;
   csv_request request;
@@ -20,7 +29,6 @@ struct csv_reader {
   csv_record header; /* its count is 0 if the file has none */
   size_t width;
   uint64_t first_line; /* records that begin above it are not data */
-  unsigned marks_seen; /* the decimal marks proved anywhere in the first rows */
 
   csv_record record;
   mpz_srcptr *cells;
@@ -28,6 +36,7 @@ struct csv_reader {
   uint64_t rows;
   csv_row_length last_length;
   csv_buffer last_label; /* the last row's first cell that is not empty */
+  csv_doubt doubts[CSV_DOUBTFUL_LABELS];
 };
 
 /* layout.c: from the first lines, sets the separator, the header, the width, the first line and
@@ -45,6 +54,8 @@ bool csv_choose_separator(csv_reader *reader);
 
 /* summary.c: refuses the current record if it is labelled as a total or the like. */
 bool csv_check_summary(csv_reader *reader);
+/* After the last row, refuses a doubtful label that did not recur. */
+bool csv_check_doubts(csv_reader *reader);
 
 /* cell.c: learns the decimal mark from the current record. */
 void csv_survey_marks(csv_reader *reader);

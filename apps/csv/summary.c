@@ -5,7 +5,13 @@
 #include "csv/state.h"
 #include "csv/words.h"
 
-/* Whether the text is such a word up to the first of `ends`. */
+/* A summary's labels that are also people's names, diagnoses and the like. Those that recur are
+ * data. The others recur as subtotals, so recurring proves nothing of them. */
+static const char *const doubtful[CSV_DOUBTFUL_LABELS] = {"SD",    "S.D.",     "STD",     "SEM",
+                                                          "Min",   "Max",      "Minimum", "Maximum",
+                                                          "Count", "Variance", "Overall", "All"};
+
+/* Whether the text is a summary's word up to the first of `ends`. */
 static bool is_summary_word(const char *text, const char *ends) {
   static const char *const words[] = {
       "total",    "totals",  "subtotal", "sub-total", "grand total",
@@ -43,22 +49,51 @@ static bool is_summary(const csv_buffer *above, const char *label) {
           is_summary_word(label + above->size + 1, ""));
 }
 
+static bool refuse(csv_reader *reader, uint64_t line, size_t column, const char *label) {
+  return CSV_FAIL(&reader->report, line, column + 1,
+                  "\"%.*s\" looks like a total or another summary of the rows; remove the row, "
+                  "or if it is data, add --keep-totals",
+                  CSV_SHOWN(label));
+}
+
+static bool check_label(csv_reader *reader, size_t column, const csv_buffer *above) {
+  const char *label = csv_record_cell(&reader->record, column);
+  if (!is_summary(above, label))
+    return true;
+  for (size_t i = 0; i < CSV_DOUBTFUL_LABELS; i++) {
+    csv_doubt *doubt = &reader->doubts[i];
+    if (csv_same_words(label, doubtful[i]) && (!doubt->line || doubt->column == column)) {
+      *doubt = (csv_doubt){reader->record.line, column, .recurs = doubt->line != 0};
+      return true;
+    }
+  }
+  return refuse(reader, reader->record.line, column, label);
+}
+
 bool csv_check_summary(csv_reader *reader) {
   const csv_request *request = &reader->request;
   const csv_record *record = &reader->record;
+  if (request->keep_totals)
+    return true;
   size_t first = 0;
   while (first < record->count && *csv_record_cell(record, first) == '\0')
     first++;
+  size_t group =
+      request->count > request->value_count ? request->columns[request->value_count].index : first;
+  if (!check_label(reader, first, &reader->last_label) ||
+      (group != first && !check_label(reader, group, &(csv_buffer){0})))
+    return false;
   const char *label = csv_record_cell(record, first);
-  /* As a group of its own, it spoils no other. */
-  bool is_group = request->count > request->value_count &&
-                  request->columns[request->value_count].index == first;
-  if (!request->keep_totals && !is_group && is_summary(&reader->last_label, label))
-    return CSV_FAIL(&reader->report, record->line, first + 1,
-                    "\"%.*s\" looks like a total or another summary of the rows; remove the row, "
-                    "or if it is data, add --keep-totals",
-                    CSV_SHOWN(label));
   reader->last_label.size = 0;
   return csv_buffer_append(&reader->last_label, label, strlen(label)) ||
          CSV_NO_MEMORY(&reader->report);
+}
+
+bool csv_check_doubts(csv_reader *reader) {
+  for (size_t i = 0; i < CSV_DOUBTFUL_LABELS; i++) {
+    const csv_doubt *doubt = &reader->doubts[i];
+    if (doubt->line && !doubt->recurs)
+      return refuse(reader, doubt->line, doubt->column, doubtful[i]);
+  }
+  return true;
 }

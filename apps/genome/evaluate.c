@@ -39,6 +39,8 @@ static app_status parse(app_context *app, scoring *in, int argc, char **argv) {
   if (app->operands.count != 1)
     return APP_FAIL(app, APP_MISTAKE, "name one file from `he-genome encrypt`");
   in->table_path = app->operands.items[0];
+  if (in->above && csv_number_is_past_limit(in->above))
+    return APP_FAIL(app, APP_MISTAKE, "the value of --above " CSV_PAST_LIMIT);
   if (in->above &&
       (strchr(in->above, ',') || !csv_number_parse(&in->threshold, in->above, CSV_POINT)))
     return APP_FAIL(app, APP_MISTAKE, "--above takes a number such as 1.5");

@@ -78,9 +78,8 @@ END_TEST
 
 START_TEST(labels_stay_text) {
   write_text("t.csv", "=g,x\n=1+1,1\n-2,2\n@SUM(A1),3\n\"a,\"\"b\"\"\",4\n\"a;=b\",5\nZoë,6\n");
-  prints(
-      KEYGEN ENCRYPT "--out t.he --csv t.csv --column x --group '#1';" DECRYPT "t.he",
-      "\"'=g\",x\n\"'=1+1\",1\n\"'-2\",2\n\"'@SUM(A1)\",3\n\"a,\"\"b\"\"\",4\n\"a;=b\",5\nZoë,6\n");
+  prints(KEYGEN ENCRYPT "--out t.he --csv t.csv --column x --group '#1';" DECRYPT "t.he",
+         "\"'=g\",x\n\"'=1+1\",1\n-2,2\n\"'@SUM(A1)\",3\n\"a,\"\"b\"\"\",4\n\"a;=b\",5\nZoë,6\n");
   ck_assert_str_eq(text_at(json_from(DECRYPT "--json t.he"), "group"), "=g");
 }
 END_TEST

@@ -12,6 +12,15 @@ START_TEST(rows_come_back_from_a_pipe) {
 }
 END_TEST
 
+START_TEST(a_signed_number_is_no_formula) {
+  make_keys("--preset toy");
+  write_text("t.csv", "dose;x\n-0.5;1\n+1e-3;1\n-0,5;1\n-;1\n-1+A1;1\n-e1;1\n");
+  outcome run = shell("he encrypt --key k/secret.key --out t.he --csv t.csv --column x:u1 "
+                      "--group dose && he decrypt --key k/secret.key t.he");
+  ck_assert_str_eq(run.out, "dose,x\n-0.5,1\n+1e-3,1\n\"-0,5\",1\n-,1\n\"'-1+A1\",1\n\"'-e1\",1\n");
+}
+END_TEST
+
 START_TEST(options_settle_what_is_ambiguous) {
   make_keys("--preset paper-1024");
   write_text("t.csv", "1;2;3\n1:1.008\n2:872\n");
@@ -67,6 +76,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_test(tests, rows_come_back_from_a_pipe);
+  tcase_add_test(tests, a_signed_number_is_no_formula);
   tcase_add_test(tests, options_settle_what_is_ambiguous);
   tcase_add_test(tests, a_refusal_leaves_no_file);
   tcase_add_test(tests, equal_scales_pool);

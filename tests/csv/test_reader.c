@@ -8,6 +8,7 @@
 #define BOTH "column=rr&column=qt"
 #define PLACES "column=rr=#2&column=qt=#3"
 #define RR "column=rr"
+#define SECOND "column=rr=#2"
 #define SECONDS "column=rr&scale=rr=1000"
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -61,8 +62,8 @@ START_TEST(cells_have_their_values) {
       {"789;\n727;\n", RR, "789 727"},
       {"@\n789\n@\n", RR "&na=@", "NA 789 NA"},
       {"872\n1 012\n996\n", RR, "872 1012 996"},
-      {"x,800\ny,812\n", "column=rr=#2&group=#1", "x:800 y:812"},
-      {"\"x\",800\n\"y\",812\n", "column=rr=#2&group=#1", "x:800 y:812"},
+      {"x,800\ny,812\n", "column=rr=#2&group=#1&no-header", "x:800 y:812"},
+      {"\"x\",800\n\"y\",812\n", "column=rr=#2&group=#1&no-header", "x:800 y:812"},
       {"\"id\",rr\n\"x\",800\n", RR, "800"},
       {",400\n812,404\n", "column=rr=#1&column=qt=#2", "NA,400 812,404"},
       {"800 400\n812 404\n", "column=rr=#1&separator=space", "800 812"},
@@ -83,7 +84,7 @@ START_TEST(cells_have_their_values) {
       {"a,b\n800,5\n", "column=rr=#1", "800"},
       {"id,rr\n1,1\n2,1.125\n3,0.5\n", SECONDS, "1000 1125 500"},
       {"b,a\n1,2\n", "column=a&column=b&column=again=A", "2,1,2"},
-      {"1.008\n1.120\n", SECONDS, "1008 1120"},
+      {"1.008\n1.120\n", SECONDS "&decimal-mark=.", "1008 1120"},
       {"id;rr\n1;1.008\n", RR "&decimal-mark=,", "1008"},
       {"rr\n1,234,567\n12,34,567\n", RR, "1234567 1234567"},
       {"rr\n2.5\n-2.5\n2.4\n", RR "&scale=rr=1", "3 -3 2"},
@@ -105,7 +106,7 @@ START_TEST(cells_have_their_values) {
        "Placebo:1 NA:2 Caf\u00e9 \u20ac:3"},
       {"test,rr\nHDL,1\nLDL,2\nTotal,3\n", RR "&keep-totals", "1 2 3"},
       {"test,rr\nHDL,1\nTotal cholesterol,2\nMaxine,3\n", RR, "1 2 3"},
-      {"arm,rr\na,1\nTotal,1\n", RR "&group=arm", "a:1 Total:1"},
+      {"arm,rr\na,1\nTotal,1\n", RR "&group=arm&keep-totals", "a:1 Total:1"},
       {"rr\n800\n\"\"\n810\n\"\"\n", RR, "800 NA 810 NA"},
       {"rr\n\"\"\n800\n", "column=rr=#1", "NA 800"},
       {"\"\"\n800\n", RR, "NA 800"},
@@ -124,7 +125,7 @@ START_TEST(a_stray_separator_parts_nothing) {
       "id v geno\n1 800 0|1\n2 810 1|1\n",
       "id|v|tags\n1|800|3;4\n2|810|5;6\n",
       "name,rr\nSmith; J,800\nLee; K,810\n",
-      "Smith; J,800\nLee; K,810\n",
+      "Smith; J,800\nSmith; J,810\n",
       "Ward, east\nid;v\n1;800,0\n2;810,0\n",
       "1;800,0\n2;810,0\n",
       "1,5\t800,0\n2,5\t810,0\n",
@@ -231,6 +232,82 @@ START_TEST(bad_files_are_refused) {
 }
 END_TEST
 
+/* Each is refused with the option that settles it, and then read. */
+START_TEST(guesses_are_refused) {
+  static const struct {
+    const char *file, *arguments, *option, *rows;
+  } cases[] = {
+      {"1.000\n2.000\n", RR, "decimal-mark=,", "1000 2000"},
+      {"id,rr\n1,2.000\n", RR, "decimal-mark=.", "2"},
+      {"t,rr\n0.5,2.000\n", RR, "decimal-mark=.", "2"},
+      {"id,2024\na,800\n", SECOND, "skip=1", "800"},
+      {"id,30\na,800\nid,30\n", SECOND, "no-header", "30 800 30"},
+      {"x,800\ny,812\n", SECOND, "no-header", "800 812"},
+      {"2023,2024\n800,810\n", SECOND, "skip=1", "810"},
+      {"2024\n800\n", RR, "skip=1", "800"},
+      {"0,1\n800,400\n", SECOND, "skip=1", "400"},
+      {"0\n800\n", RR, "no-header", "0 800"},
+      {"a,n/a\nb,800\n", SECOND, "skip=1", "800"},
+      {"a,-\nb,800\n", SECOND, "skip=1", "800"},
+      {"a,<5\nb,800\n", SECOND, "skip=1", "800"},
+      {"a,\nb,800\n", SECOND, "no-header", "NA 800"},
+      {"S1,lost\nS2,800\n", SECOND, "skip=1", "800"},
+      {"id,rr\na,lost\nb,800\n", SECOND, "skip=2", "800"},
+      {"78x9\n800\n", "column=rr=#1", "skip=1", "800"},
+      {"1,790\nid,rr\n2,800\n", RR, "skip=1", "800"},
+      {"arm,rr\na,1\nTotal,1\n", RR "&group=arm", "keep-totals", "a:1 Total:1"},
+      {"n,arm,rr\n0,a,1\n1,Total,1\n", RR "&group=arm", "keep-totals", "a:1 Total:1"},
+      {"arm,rr\na,1\nSD,0\n", RR "&group=arm", "keep-totals", "a:1 SD:0"},
+      {"id,rr\na,1\nTotal,1\nb,2\nTotal,2\n", RR, "keep-totals", "1 1 2 2"},
+  };
+  for (size_t i = 0; i < COUNT(cases); i++) {
+    char option[32], settled[64];
+    snprintf(option, sizeof option, "--%s", cases[i].option);
+    if (strchr(option, '='))
+      *strchr(option, '=') = ' ';
+    check_refusals(&(example){cases[i].file, cases[i].arguments, option}, 1, CSV_FAILED);
+    snprintf(settled, sizeof settled, "%s&%s", cases[i].arguments, cases[i].option);
+    check_rows(&(example){cases[i].file, settled, cases[i].rows});
+  }
+}
+END_TEST
+
+START_TEST(the_file_proves_what_is_data) {
+  static const example examples[] = {
+      {"response,rr\nSD,1\nPR,2\nSD,3\n", RR, "1 2 3"},
+      {"response,rr\nSD,1\nPR,2\nSD,3\n", RR "&group=response", "SD:1 PR:2 SD:3"},
+      {"name,rr\nMax,1\nMax,2\n", RR, "1 2"},
+      {"drug,800\nplacebo,810\ndrug,820\n", SECOND, "800 810 820"},
+      {"S9,800\nS10,810\n", SECOND, "800 810"},
+      {"2024-01-31,800\n2024-02-01,810\n", SECOND, "800 810"},
+      {"1999\n2003\n", RR, "1999 2003"},
+      {"id,rr\na,\nb,800\n", SECOND, "NA 800"},
+      {"Patient,Lee\nid,rr\n1,800\n", SECOND, "800"},
+      {"Age,54\nid,rr\n1,800\n", RR, "800"},
+  };
+  for (size_t i = 0; i < COUNT(examples); i++)
+    check_rows(&examples[i]);
+}
+END_TEST
+
+START_TEST(refusals_name_their_limits) {
+  assert_contains(read_text("rr\n0e4097\n", RR).message, "exponent of 4096");
+  assert_contains(read_text("1e-4097\n8\n", "column=rr=#1").message, "exponent of 4096");
+  assert_contains(read_text("1\n", RR "&scale=rr=1e4097").message, "exponent of 4096");
+  check_rows(&(example){"rr\n0e4096\n", RR, "0"});
+  static const char *const titles[] = {"title\n", "# remark\n", "\n", "line 7\n"};
+  for (size_t i = 0; i < COUNT(titles); i++) {
+    char text[10000], *end = text;
+    for (int line = 0; line < 1000; line++)
+      end = stpcpy(end, titles[i]);
+    stpcpy(end, "id,rr\n1,800\n");
+    assert_contains(read_text(text, RR).message, "limit of 1,000 lines");
+    assert_contains(read_text(text, SECOND).message, "limit of 1,000 lines");
+    check_rows(&(example){text, RR "&skip=1", "800"});
+  }
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused) {
   static const example examples[] = {
       {"1\n", "no-header", "--column"},
@@ -258,12 +335,8 @@ START_TEST(assumptions_are_noted) {
   assert_contains(read_text("id,rr\n1,800\n,\n\n2,810\n", RR).notes, "line 3: empty rows");
   assert_contains(read_text("800\n\n810\n", RR).notes, "line 2: empty rows");
   assert_contains(read_text("Ward 3\nid,rr\n1,800\n", RR).notes, "line 2: the table starts here");
-  assert_contains(read_text("78x9\n800\n", "column=rr=#1").notes, "taken as the header");
-  assert_contains(read_text("id,2023\na,800\n", "column=rr=#2").notes, "line 1: taken as data");
-  assert_contains(read_text("0\n800\n", RR).notes, "line 1: taken as data");
+  assert_contains(read_text("rr\n800\n", "column=rr=#1").notes, "taken as the header");
   assert_contains(read_text("rr\tnote\n1\t800\t\n", RR).notes, "row names");
-  assert_contains(read_text("1.008\n", SECONDS).notes, "decimal point");
-  assert_contains(read_text("id,rr\n1,2.000\n", RR).notes, "decimal point");
   assert_contains(read_text("id,rr\n1\n", RR).notes, "too few cells");
   assert_contains(read_text("rr,\xe9\n1,2\n", RR).notes, "Windows-1252");
 }
@@ -314,7 +387,7 @@ START_TEST(a_late_mark_overturns_an_assumption) {
   size_t size;
   FILE *file = open_memstream(&text, &size);
   for (int i = 0; i < 1500; i++)
-    fputs("1.008\n", file);
+    fputs(i ? "1.008\n" : "0.5\n", file);
   fputs("1.008,5\n", file);
   fclose(file);
   assert_contains(read_text(text, SECONDS).message, "line 1501, column 1: 1.008,5 has another");
@@ -339,6 +412,9 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_stray_separator_parts_nothing);
   tcase_add_loop_test(tests, summaries_are_refused_wherever_they_stand, 0, 2);
   tcase_add_test(tests, bad_files_are_refused);
+  tcase_add_test(tests, guesses_are_refused);
+  tcase_add_test(tests, the_file_proves_what_is_data);
+  tcase_add_test(tests, refusals_name_their_limits);
   tcase_add_test(tests, bad_arguments_are_refused);
   tcase_add_test(tests, assumptions_are_noted);
   tcase_add_test(tests, equal_factors_have_one_text);

@@ -159,8 +159,9 @@ static bool add_term(parser *in, genome_model model, field at) {
   /* No weight runs to thousands, so a lone comma is a decimal one. */
   const char *text = cell(in, at);
   if (!csv_number_parse(&term->weight, text, strchr(text, '.') ? CSV_POINT : CSV_COMMA_MARK))
-    return REFUSE(in, at, "the weight \"%.*s\" in %s is not a number",
-                  CSV_SHOWN(csv_record_cell(&in->record, in->columns[at] - 1)), HEADINGS[at]);
+    return REFUSE(in, at, "the weight \"%.*s\" in %s %s",
+                  CSV_SHOWN(csv_record_cell(&in->record, in->columns[at] - 1)), HEADINGS[at],
+                  csv_number_is_past_limit(text) ? CSV_PAST_LIMIT : "is not a number");
   long digits =
       gmp_snprintf(NULL, 0, "%Zd", term->weight.digits) - (mpz_sgn(term->weight.digits) < 0);
   return digits + term->weight.exponent <= GENOME_MAX_WEIGHT_DIGITS ||
