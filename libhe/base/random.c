@@ -2,13 +2,13 @@
 
 #include <endian.h>
 #include <openssl/evp.h>
-#include <openssl/rand.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
 he_status he_seed_draw(he_seed *out, he_error *error) {
-  if (RAND_priv_bytes(out->bytes, HE_SEED_BYTES) != 1)
+  if (getentropy(out->bytes, HE_SEED_BYTES) != 0)
     return HE_FAIL(error, HE_ERR_SYSTEM, "the system's random generator failed");
   return HE_OK;
 }

@@ -10,7 +10,7 @@ typedef struct {
   uint8_t bytes[HE_SEED_BYTES];
 } he_seed;
 
-/* From the system's generator. */
+/* From the kernel, every time: a generator in the process would repeat itself in a clone. */
 he_status he_seed_draw(he_seed *out, he_error *error);
 
 /* Stream (domain, index) of a seed is the AES-256-CTR keystream under that seed whose first counter
