@@ -115,8 +115,9 @@ app_status security_command(app_context *app, int argc, char **argv) {
       {0}};
   const app_command command = {
       "he security", "[--preset P | --rho R --eta E --gamma G --hints H]",
-      "Estimates the cost of each known attack, as log2 of the processor cycles, rounded\n"
-      "down. With no parameters it names the cheapest attack on every preset.",
+      "Estimates the cost of each known attack, as log2 of the processor cycles or, on\n"
+      "secure-128, of the operations. With no parameters it names the cheapest attack on\n"
+      "every preset.",
       options, false};
   APP_TRY(app_parse(app, &command, argc, argv));
   APP_TRY(app_expect_operands(app, &command, 0));

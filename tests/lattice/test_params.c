@@ -23,9 +23,9 @@ END_TEST
 START_TEST(only_the_preset_is_called_secure) {
   he_attack attacks[HE_MAX_ATTACKS];
   const he_params secure = secure_128(), other = params_with_dimension(738);
-  ck_assert_uint_eq(secure.engine->attacks(&secure, attacks), 1);
-  ck_assert_double_eq(attacks[0].bits, 128);
-  assert_contains(attacks[0].basis, "TFHE-rs's published");
+  ck_assert_uint_eq(secure.engine->attacks(&secure, attacks), 3);
+  ck_assert_double_eq(attacks[0].bits, 132);
+  assert_contains(attacks[0].basis, "Lattice Estimator");
   ck_assert_uint_eq(other.engine->attacks(&other, attacks), 1);
   ck_assert_double_eq(attacks[0].bits, 0);
   ck_assert_str_eq(other.name, "custom");

@@ -107,13 +107,17 @@ static const char *number(const he_params *params, size_t index, double *value) 
   return secure_128[index].name;
 }
 
+/* On the small key, the weaker of the two. docs/security.md has the method. */
 static size_t attacks(const he_params *params, he_attack out[HE_MAX_ATTACKS]) {
-  if (he_lattice_small_dimension(params) == HE_LATTICE_MAX_SMALL)
-    out[0] = (he_attack){"lattice reduction",
-                         "TFHE-rs's published minimum for its parameters, not our estimate", 128};
-  else
-    out[0] = (he_attack){"lattice reduction", "no estimate is published for these numbers", 0};
-  return 1;
+  if (he_lattice_small_dimension(params) != HE_LATTICE_MAX_SMALL) {
+    out[0] = (he_attack){"lattice reduction", "these numbers have no estimate", 0};
+    return 1;
+  }
+  const char *basis = "the Lattice Estimator, in operations";
+  out[0] = (he_attack){"dual hybrid", basis, 132.0};
+  out[1] = (he_attack){"primal, by decoding", basis, 136.9};
+  out[2] = (he_attack){"primal, by a shortest vector", basis, 139.7};
+  return 3;
 }
 
 static uint64_t packed_bytes(const he_params *params, he_packing packing, uint64_t count) {
