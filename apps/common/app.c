@@ -3,6 +3,7 @@
 #include "common/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -10,8 +11,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+/* A file opened later would take a closed one's number, and get the messages. Reading or writing
+ * what stands in for it fails, as it did before. */
+static void occupy_standard_descriptors(void) {
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+    if (fcntl(descriptor, F_GETFD) < 0 && open("/", O_PATH) != descriptor)
+      exit(APP_FAILED);
+}
 
 void app_start(app_context *app, const char *name) {
+  occupy_standard_descriptors();
   *app = (app_context){.name = name, .ev = app_need(he_evaluator_new())};
   /* Programs are UTF-8, and a line editor drops what its locale cannot read. */
   if (!setlocale(LC_CTYPE, "") || MB_CUR_MAX == 1)

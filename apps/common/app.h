@@ -44,6 +44,7 @@ typedef struct {
   size_t kept_count;
 } app_context;
 
+/* Comes before anything opens a file. */
 void app_start(app_context *app, const char *name);
 /* A context with the same settings and an evaluator of its own. Release it with app_clear. */
 app_status app_start_like(app_context *out, const app_context *app);

@@ -36,36 +36,23 @@ static bool is_file(const char *path, const struct stat *file) {
   return found == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-static app_status check_folder_of(app_context *app, const char *path) {
-  char *copy = app_format("%s", path), *folder = app_format("%s/", dirname(copy));
-  const int reason = access(folder, W_OK | X_OK) == 0 ? 0 : errno;
-  free(copy);
-  free(folder);
-  if (reason)
-    return APP_FAIL(app, APP_FAILED, "cannot write %s: %s", path, strerror(reason));
+app_status app_check_apart(app_context *app, const char *path, const char *const *inputs,
+                           size_t count) {
+  if (!*path || path[strlen(path) - 1] == '/' || strcmp(path, "-") == 0)
+    return APP_FAIL(app, APP_MISTAKE, "the output needs the name of a file, not '%s'", path);
+  struct stat file;
+  for (size_t i = 0; i < count; i++)
+    if (inputs[i] && stat(path, &file) == 0 && is_file(inputs[i], &file))
+      return APP_FAIL(app, APP_FAILED,
+                      "writing %s would overwrite the input %s; choose another name", path,
+                      inputs[i]);
   return APP_OK;
 }
 
 app_status app_check_output(app_context *app, const char *path, const char *const *inputs,
                             size_t count) {
-  if (!*path || path[strlen(path) - 1] == '/' || strcmp(path, "-") == 0)
-    return APP_FAIL(app, APP_MISTAKE, "the output needs the name of a file, not '%s'", path);
-  struct stat file;
-  if (stat(path, &file) != 0)
-    return check_folder_of(app, path);
-  if (!S_ISREG(file.st_mode))
-    return APP_FAIL(app, APP_FAILED, "cannot write %s: it is %s", path,
-                    S_ISDIR(file.st_mode) ? "a folder" : "not a regular file");
-  he_kind kind = HE_CIPHERTEXTS;
-  if (he_file_kind(app->ev, &kind, path) == HE_OK && kind != HE_CIPHERTEXTS)
-    return APP_FAIL(app, APP_FAILED, "%s is %s, and a key is never overwritten", path,
-                    app_kind_text(kind));
-  for (size_t i = 0; i < count; i++)
-    if (inputs[i] && is_file(inputs[i], &file))
-      return APP_FAIL(app, APP_FAILED,
-                      "writing %s would overwrite the input %s; choose another name", path,
-                      inputs[i]);
-  return check_folder_of(app, path);
+  APP_TRY(app_check_apart(app, path, inputs, count));
+  return app_check(app, he_path_check(app->ev, path, NULL));
 }
 
 /* The absolute path of a file that need not exist, or NULL if its folder does not. */
@@ -136,8 +123,8 @@ app_status app_load_table(app_context *app, he_table **out, const char *path, co
 app_status app_check_owner(app_context *app, const he_table *table, const char *path,
                            const he_key *key, const char *key_path) {
   if (strcmp(he_table_fingerprint(table), he_key_fingerprint(key)) != 0)
-    return APP_FAIL(app, APP_FAILED, "wrong key: %s is encrypted under key %.8s, but %s is %.8s",
-                    path, he_table_fingerprint(table), key_path, he_key_fingerprint(key));
+    return APP_FAIL(app, APP_FAILED, "wrong key: %s is encrypted under key %s, but %s is %s", path,
+                    he_table_fingerprint(table), key_path, he_key_fingerprint(key));
   return APP_OK;
 }
 

@@ -6,8 +6,10 @@
 
 bool app_is_regular_file(const char *path);
 
-/* Refuses an output that is one of the inputs under any name, is a key or a folder, or cannot be
- * written. An input may be NULL. */
+/* Refuses an output that is one of the inputs, under any name. An input may be NULL. */
+app_status app_check_apart(app_context *app, const char *path, const char *const *inputs,
+                           size_t count);
+/* The same, and refuses a place where ciphertexts could not be saved. */
 app_status app_check_output(app_context *app, const char *path, const char *const *inputs,
                             size_t count);
 

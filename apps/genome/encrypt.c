@@ -109,14 +109,14 @@ static app_status check_spares_index(app_context *app, const encryption *job) {
     return APP_OK;
   const char *indexes[] = {app_keep(app, app_format("%s.fai", fasta)),
                            app_keep(app, app_format("%s.gzi", fasta))};
-  return app_check_output(app, job->out_path, indexes, 2);
+  return app_check_apart(app, job->out_path, indexes, 2);
 }
 
 static app_status run(app_context *app, encryption *job, int argc, char **argv) {
   APP_TRY(parse(app, job, argc, argv));
   const char *inputs[] = {job->key_path, job->score_path, job->genotypes_path, job->reference_path};
-  APP_TRY(app_check_output(app, job->out_path, inputs, 4));
   APP_TRY(check_spares_index(app, job));
+  APP_TRY(app_check_output(app, job->out_path, inputs, 4));
   APP_TRY(app_load_key(app, &job->key, job->key_path, APP_TO_ENCRYPT));
   APP_TRY(genome_load_score(app, &job->score, &job->note, job->score_path));
   APP_TRY(match(app, job));

@@ -80,8 +80,9 @@ static app_status prepare(app_context *app, evaluation *e) {
     APP_TRY(calculation_compile(app, &e->work, &e->inputs, true, e->both.params));
   if (e->trace_path) {
     const char *program_file = source_path(&e->source);
-    APP_TRY(app_check_output(app, e->trace_path, &program_file, 1));
+    APP_TRY(app_check_apart(app, e->trace_path, &program_file, 1));
     e->trace = trace_new(e->trace_path);
+    APP_TRY(trace_check_path(app, e->trace));
   }
   APP_TRY(check_cost(app, e));
   warn_of_weakness(app, e);

@@ -1,6 +1,5 @@
 #include "trace.h"
 
-#include "common/files.h"
 #include "excerpt.h"
 #include "plot.h"
 
@@ -9,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+/* How a trace begins, by which an older one is known. */
+static const char CSV_HEADING[] = "step,gate,bound_bits,noise_bits,denoises\n";
+static const char PLOT_HEADING[] =
+    "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='420' "
+    "viewBox='0 0 900 420' font-family='sans-serif' font-size='12'";
 
 struct noise_trace {
   const char *path;
@@ -30,8 +35,16 @@ noise_trace *trace_new(const char *path) {
   if (suffix && strcasecmp(suffix, ".svg") == 0)
     trace->plot = plot_new();
   else
-    (void)fputs("step,gate,bound_bits,noise_bits,denoises\n", trace->stream);
+    (void)fputs(CSV_HEADING, trace->stream);
   return trace;
+}
+
+static const char *heading(const noise_trace *trace) {
+  return trace->plot ? PLOT_HEADING : CSV_HEADING;
+}
+
+app_status trace_check_path(app_context *app, const noise_trace *trace) {
+  return app_check(app, he_path_check(app->ev, trace->path, heading(trace)));
 }
 
 void trace_free(noise_trace *trace) {
@@ -86,6 +99,6 @@ app_status trace_save(app_context *app, noise_trace *trace, const program_source
   }
   if (fflush(trace->stream) != 0 || ferror(trace->stream))
     return APP_FAIL(app, APP_FAILED, "out of memory for the trace");
-  return app_check_file(app, he_bytes_save(app->ev, trace->path, trace->text, trace->bytes),
-                        trace->path);
+  return app_check(
+      app, he_bytes_save_private(app->ev, trace->path, trace->text, trace->bytes, heading(trace)));
 }

@@ -1,4 +1,5 @@
 /* Saving and loading. */
+#include <stdio.h>
 #include <string.h>
 
 #include "api/evaluator.h"
@@ -201,10 +202,46 @@ static he_status store_span(he_output *output, const void *object, he_error *err
   return he_output_write(output, span->bytes, span->size, error);
 }
 
+/* As he_program_export_bristol writes it: two counts first, and last the gate of an output. */
+static bool is_exported_circuit(const he_input *file, he_span heading) {
+  (void)heading;
+  char first[24] = "", last[6] = "";
+  he_error ignored;
+  int matched = 0;
+  if (he_input_read(file, first, HE_MIN(sizeof first - 1, file->size), 0, &ignored) != HE_OK ||
+      he_input_read(file, last, sizeof last - 1, file->size - (sizeof last - 1), &ignored) != HE_OK)
+    return false;
+  (void)sscanf(first, "%*[0-9] %*[0-9]%*[\n]%n", &matched);
+  return matched &&
+         (!strcmp(last, " EQW\n") || !strcmp(last, " INV\n") || !strcmp(last + 1, " EQ\n"));
+}
+
 he_status he_bytes_save(he_evaluator *ev, const char *path, const void *bytes, size_t size) {
   HE_ENTER(ev, path && (bytes || !size));
-  return save(path, he_output_mode_for(bytes, size), store_span, &(he_span){bytes, size},
-              &ev->work.error);
+  const he_input file = he_input_of_memory(bytes, size);
+  he_output_mode mode = he_output_mode_for(bytes, size);
+  if (is_exported_circuit(&file, mode.heading))
+    mode = (he_output_mode){.is_same_kind = is_exported_circuit, .kind = "a circuit from libhe"};
+  return save(path, mode, store_span, &(he_span){bytes, size}, &ev->work.error);
+}
+
+static he_output_mode private_mode(const char *heading) {
+  return he_output_mode_of_heading((he_span){heading, strlen(heading)}, true);
+}
+
+he_status he_bytes_save_private(he_evaluator *ev, const char *path, const void *bytes, size_t size,
+                                const char *heading) {
+  HE_ENTER(ev, path && (bytes || !size) && heading);
+  return save(path, private_mode(heading), store_span, &(he_span){bytes, size}, &ev->work.error);
+}
+
+he_status he_path_check(he_evaluator *ev, const char *path, const char *heading) {
+  HE_ENTER(ev, path);
+  he_output output;
+  const he_status status =
+      he_output_open(&output, path, heading ? private_mode(heading) : HE_REPLACE, &ev->work.error);
+  he_output_close(&output);
+  return status;
 }
 
 void he_bytes_free(void *bytes, size_t size) {

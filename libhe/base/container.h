@@ -9,7 +9,6 @@
 
 enum {
   HE_FORMAT_VERSION = 1,
-  HE_KIND_CHUNK = 5, /* after he_kind: a job's finished chunk */
   HE_IDENTITY_BYTES = 120,
   HE_HEADER_BYTES = HE_PREAMBLE_BYTES + HE_IDENTITY_BYTES + HE_DIGEST_BYTES,
   HE_SECTION_HEAD_BYTES = 16,

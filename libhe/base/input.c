@@ -6,6 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+int he_descriptor_lift(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO)
+    return descriptor;
+  const int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  (void)close(descriptor);
+  return lifted;
+}
+
 static he_status adopt(he_input *out, int descriptor, he_error *error) {
   if (descriptor < 0)
     return HE_FAIL(error, HE_ERR_IO, "cannot open it: %s", strerror(errno));
@@ -21,11 +29,11 @@ static he_status adopt(he_input *out, int descriptor, he_error *error) {
 
 he_status he_input_open(he_input *out, const char *path, he_error *error) {
   /* Without O_NONBLOCK, opening a pipe would wait for its writer. */
-  return adopt(out, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
+  return adopt(out, he_descriptor_lift(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)), error);
 }
 
 he_status he_input_share(he_input *out, int descriptor, he_error *error) {
-  return adopt(out, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), error);
+  return adopt(out, fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), error);
 }
 
 he_input he_input_of_memory(const void *bytes, size_t size) {

@@ -11,6 +11,10 @@ typedef struct {
   int descriptor;
 } he_input;
 
+/* Moves a new descriptor off 0 to 2, where the application's own reads and messages would reach
+ * the file. Negative, with errno, if it was or if this fails. */
+int he_descriptor_lift(int descriptor);
+
 /* Messages here do not name the file: the caller does. */
 he_status he_input_open(he_input *out, const char *path, he_error *error);
 /* A file that is open already. */

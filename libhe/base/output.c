@@ -6,37 +6,31 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/endian.h"
-#include "base/input.h"
 #include "base/memory.h"
 #include "base/random.h"
 
-static he_status cannot_write(const char *path, he_error *error) {
-  return HE_FAIL(error, HE_ERR_IO, "%s: cannot write it: %s", path, strerror(errno));
+static he_status failed_call(he_error *error) {
+  return HE_FAIL(error, HE_ERR_IO, "%s", strerror(errno));
 }
 
-static he_status already_there(const char *path, he_error *error) {
-  return HE_FAIL(error, HE_ERR_IO, "%s: it already exists, and a key never overwrites a file",
-                 path);
-}
-
-/* A key is known by its first bytes alone, so that a damaged or a newer one is spared too. */
-he_output_mode he_output_mode_for(const void *bytes, size_t size) {
-  if (size < HE_PREAMBLE_BYTES || memcmp(bytes, HE_MAGIC, HE_MAGIC_BYTES) != 0)
-    return HE_REPLACE;
-  const uint32_t kind = he_load_u32((const uint8_t *)bytes + 12);
-  if (kind == HE_SECRET_KEY)
-    return HE_CREATE_PRIVATE;
-  return kind == HE_PUBLIC_KEY || kind == HE_EVAL_KEY ? HE_CREATE : HE_REPLACE;
+/* Puts the file's name before the reason. */
+static he_status cannot_write(he_status status, const char *path, he_error *error) {
+  if (status == HE_ERR_IO) {
+    const he_error reason = *error;
+    he_error_set(error, "cannot write %.300s: %.700s", path, reason.message);
+  }
+  return status;
 }
 
 he_status he_path_absolute(char **out, const char *path, he_error *error) {
   char here[PATH_MAX] = "";
   if (path[0] != '/' && !getcwd(here, sizeof here))
-    return cannot_write(path, error);
+    return cannot_write(failed_call(error), path, error);
   const size_t size = strlen(here) + strlen(path) + 2;
   *out = he_alloc(size, 1);
   if (!*out)
@@ -45,39 +39,34 @@ he_status he_path_absolute(char **out, const char *path, he_error *error) {
   return HE_OK;
 }
 
-static he_status check_is_no_key(const char *path, he_error *error) {
-  uint8_t preamble[HE_PREAMBLE_BYTES] = {0};
-  he_input input = {0};
-  he_status status = he_input_open(&input, path, error);
-  if (status == HE_OK && input.size >= sizeof preamble)
-    status = he_input_read(&input, preamble, sizeof preamble, 0, error);
-  he_input_close(&input);
-  if (status == HE_OK && he_output_mode_for(preamble, sizeof preamble) != HE_REPLACE)
-    status = HE_FAIL(error, HE_ERR_IO, "it is a key, and a key is never overwritten");
-  if (status != HE_OK)
-    he_error_prefix(error, path);
-  return status;
-}
-
-static he_status check_destination(const char *path, he_output_mode mode, he_error *error) {
-  struct stat old;
-  if (lstat(path, &old) != 0)
-    return errno == ENOENT && path[0] ? HE_OK : cannot_write(path, error);
-  if (mode != HE_REPLACE)
-    return already_there(path, error);
-  HE_TRY(check_is_no_key(path, error));
-  return access(path, W_OK) == 0 ? HE_OK : cannot_write(path, error);
-}
-
 /* Of an absolute path, with its last slash. */
 static void folder_of(char out[PATH_MAX], const char *path) {
   (void)snprintf(out, PATH_MAX, "%.*s", (int)(strrchr(path, '/') - path + 1), path);
+}
+
+static he_status set_permissions(const he_output *output, he_error *error) {
+  struct stat file;
+  if (!output->mode.is_private) {
+    if (output->mode.is_same_kind && stat(output->path, &file) == 0)
+      (void)fchmod(output->descriptor, file.st_mode & 0777);
+    return HE_OK;
+  }
+  /* Some file systems, such as exFAT, accept a mode and ignore it. */
+  if (fstat(output->descriptor, &file) != 0)
+    return failed_call(error);
+  if (file.st_mode & 077)
+    return HE_FAIL(error, HE_ERR_IO,
+                   "it must be private, but this file system gives it mode %04o; choose a place "
+                   "that keeps permissions",
+                   file.st_mode & 0777);
+  return HE_OK;
 }
 
 static he_status create_temporary(he_output *output, he_error *error) {
   char folder[PATH_MAX];
   he_seed name;
   folder_of(folder, output->path);
+  HE_TRY(he_destination_check_rename(output->path, folder, error));
   HE_TRY(he_seed_draw(&name, error));
   const size_t size = strlen(folder) + 32;
   output->temporary = he_alloc(size, 1);
@@ -86,42 +75,32 @@ static he_status create_temporary(he_output *output, he_error *error) {
   (void)snprintf(output->temporary, size, "%s.he-%016" PRIx64 ".tmp", folder,
                  he_load_u64(name.bytes));
 
-  const mode_t permissions = output->mode == HE_CREATE_PRIVATE ? 0600 : 0666;
-#ifdef O_TMPFILE
+  const mode_t permissions = output->mode.is_private ? 0600 : 0666;
   /* A file with no name leaves nothing behind after a kill. Naming it later needs /proc. */
   if (access("/proc/self/fd", X_OK) == 0)
     output->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, permissions);
-#endif
   if (output->descriptor < 0) {
     output->descriptor =
         open(output->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, permissions);
     output->temporary_exists = output->descriptor >= 0;
   }
-  if (output->descriptor < 0)
-    return cannot_write(output->name, error);
-  struct stat old;
-  if (output->mode == HE_REPLACE && stat(output->path, &old) == 0)
-    (void)fchmod(output->descriptor, old.st_mode & 0777);
-  return HE_OK;
+  output->descriptor = he_descriptor_lift(output->descriptor);
+  return output->descriptor < 0 ? failed_call(error) : set_permissions(output, error);
+}
+
+static he_status open_file(he_output *out, const char *path, he_error *error) {
+  HE_TRY(he_destination_check(path, out->mode, error));
+  out->name = he_text_copy(path, strlen(path));
+  if (!out->name)
+    return HE_FAIL_MEMORY(error);
+  char target[PATH_MAX];
+  HE_TRY(he_path_absolute(&out->path, realpath(path, target) ? target : path, error));
+  return create_temporary(out, error);
 }
 
 he_status he_output_open(he_output *out, const char *path, he_output_mode mode, he_error *error) {
   *out = (he_output){.mode = mode, .descriptor = -1};
-  if (!path)
-    return HE_OK;
-  HE_TRY(check_destination(path, mode, error));
-  out->name = he_text_copy(path, strlen(path));
-  if (!out->name)
-    return HE_FAIL_MEMORY(error);
-  struct stat entry;
-  char target[PATH_MAX];
-  if (lstat(path, &entry) == 0 && S_ISLNK(entry.st_mode)) {
-    if (!realpath(path, target))
-      return cannot_write(path, error);
-    path = target;
-  }
-  HE_TRY(he_path_absolute(&out->path, path, error));
-  return create_temporary(out, error);
+  return path ? cannot_write(open_file(out, path, error), path, error) : HE_OK;
 }
 
 he_status he_output_write(he_output *output, const void *bytes, size_t size, he_error *error) {
@@ -132,7 +111,7 @@ he_status he_output_write(he_output *output, const void *bytes, size_t size, he_
   for (size_t done = 0; done < size;) {
     const ssize_t count = write(output->descriptor, (const uint8_t *)bytes + done, size - done);
     if (count < 0 && errno != EINTR)
-      return cannot_write(output->name, error);
+      return cannot_write(failed_call(error), output->name, error);
     done += count < 0 ? 0 : (size_t)count;
   }
   return HE_OK;
@@ -148,21 +127,64 @@ static bool name_temporary(he_output *output) {
 }
 
 static he_status move_into_place(he_output *output, he_error *error) {
-  if (output->mode != HE_REPLACE) {
+  if (!name_temporary(output))
+    return failed_call(error);
+  /* Hours may have passed since it was opened. */
+  HE_TRY(he_destination_check(output->path, output->mode, error));
+  if (!output->mode.is_same_kind) {
     /* Unlike rename, link cannot overwrite. Where there are no links, as on FAT, the check that
      * came just before has to do. */
     if (link(output->temporary, output->path) == 0)
       return HE_OK;
     if (errno == EEXIST)
-      return already_there(output->name, error);
+      return failed_call(error);
   }
   if (rename(output->temporary, output->path) != 0)
-    return cannot_write(output->name, error);
+    return failed_call(error);
   output->temporary_exists = false;
   return HE_OK;
 }
 
-/* By now the file is in place and cannot be taken back, and some file systems refuse this. */
+/* To a new file in `folder`, which ends in `slash`. */
+static bool copy_into(char path[PATH_MAX], const char *folder, const char *slash, int source) {
+  if (snprintf(path, PATH_MAX, "%s%she-kept-XXXXXX", folder, slash) >= PATH_MAX)
+    return false;
+  const int copy = he_descriptor_lift(mkostemp(path, O_CLOEXEC));
+  if (copy < 0)
+    return false;
+  ssize_t count = 1;
+  for (off_t offset = 0; count > 0;)
+    count = sendfile(copy, source, &offset, 1 << 30);
+  const bool is_whole = count == 0 && fsync(copy) == 0;
+  (void)close(copy);
+  if (!is_whole)
+    (void)unlink(path);
+  return is_whole;
+}
+
+/* A finished file may be the work of days. It stays in its folder, or if that is gone or closed,
+ * goes to the one for temporary files; a private file never does. */
+static void keep(he_output *output, he_error *error) {
+  char folder[PATH_MAX], copy[PATH_MAX];
+  const char *kept = output->temporary, *elsewhere = secure_getenv("TMPDIR");
+  folder_of(folder, output->path);
+  if (output->temporary_exists && access(kept, F_OK) == 0)
+    output->temporary_exists = false;
+  else if (copy_into(copy, folder, "", output->descriptor) ||
+           (!output->mode.is_private &&
+            copy_into(copy, elsewhere && *elsewhere ? elsewhere : P_tmpdir, "/",
+                      output->descriptor)))
+    kept = copy;
+  else
+    return;
+  /* The end of a long path is what finds the file. */
+  const size_t cut = strlen(kept) > 500 ? strlen(kept) - 500 : 0;
+  const he_error reason = *error;
+  he_error_set(error, "%.150s; the finished file is kept as %s%s", reason.message, cut ? "..." : "",
+               kept + cut);
+}
+
+/* The file cannot be taken back by now, and some file systems refuse this. */
 static void sync_folder(const char *path) {
   char folder[PATH_MAX];
   folder_of(folder, path);
@@ -183,15 +205,14 @@ he_status he_output_commit(he_output *output, he_error *error) {
   if (!output->path)
     return HE_OK;
   if (fsync(output->descriptor) != 0)
-    return cannot_write(output->name, error);
-  /* Hours may have passed since it was opened. */
-  HE_TRY(check_destination(output->path, output->mode, error));
-  if (!name_temporary(output))
-    return cannot_write(output->name, error);
-  HE_TRY(move_into_place(output, error));
+    return cannot_write(failed_call(error), output->name, error);
+  const he_status status = move_into_place(output, error);
+  /* A key is still in its caller's hands, and a stray copy would be a danger. */
+  if (status != HE_OK && output->mode.is_same_kind)
+    keep(output, error);
   remove_temporary(output);
   sync_folder(output->path);
-  return HE_OK;
+  return cannot_write(status, output->name, error);
 }
 
 void he_output_close(he_output *output) {

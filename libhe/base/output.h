@@ -3,16 +3,7 @@
 #define HE_BASE_OUTPUT_H
 
 #include "base/bytes.h"
-
-/* The start of every file of ours: magic number, version, kind. */
-#define HE_MAGIC "\x89libhe\r\n"
-enum { HE_MAGIC_BYTES = 8, HE_PREAMBLE_BYTES = 16 };
-
-typedef enum {
-  HE_REPLACE,       /* any file but a key */
-  HE_CREATE,        /* nothing may be there */
-  HE_CREATE_PRIVATE /* the same, and only its owner may read it */
-} he_output_mode;
+#include "base/destination.h"
 
 /* A zeroed one writes to memory. */
 typedef struct {
@@ -25,15 +16,14 @@ typedef struct {
   int descriptor;
 } he_output;
 
-/* How to write bytes that begin so: a key by its own rules. */
-he_output_mode he_output_mode_for(const void *bytes, size_t size);
 /* A path that a later chdir cannot redirect. Release it with he_free. */
 he_status he_path_absolute(char **out, const char *path, he_error *error);
 
 /* To memory if `path` is NULL. Close it, whether or not this succeeds. Messages name the file. */
 he_status he_output_open(he_output *out, const char *path, he_output_mode mode, he_error *error);
 he_status he_output_write(he_output *output, const void *bytes, size_t size, he_error *error);
-/* Syncs the file and gives it its name. */
+/* Syncs the file and gives it its name. If only the naming fails, any file but a key is kept, and
+ * the message says where. */
 he_status he_output_commit(he_output *output, he_error *error);
 /* Drops whatever was not committed. Accepts a zeroed one. */
 void he_output_close(he_output *output);

@@ -192,7 +192,8 @@ START_TEST(keys_are_never_overwritten_and_never_overwrite) {
   require_ok(p.ev, he_file_kind(p.ev, &kind, "link"));
   ck_assert_int_eq(kind, HE_SECRET_KEY);
 
-  ck_assert(chmod("notes", 0640) == 0 && symlink("notes", "alias") == 0);
+  ck_assert(truncate("notes", 0) == 0 && chmod("notes", 0640) == 0 &&
+            symlink("notes", "alias") == 0);
   require_ok(p.ev, he_int_save(p.ev, "alias", x));
   require_refused(p.ev, he_key_load(p.ev, &key, "notes"), HE_ERR_KEY, "ciphertexts");
   ck_assert(stat("notes", &status) == 0 && (status.st_mode & 0777) == 0640);

@@ -4,12 +4,12 @@ static const int SIGNALS[] = {9, 15};
 
 START_TEST(a_killed_job_resumes_and_repeats_nothing) {
   make_column(LONG_JOB_ROWS);
-  write_text("r.he", "precious");
+  succeeds("cp t.he r.he");
   const outcome killed =
       shell("nice -n 19 he run --checkpoint c " JOB " & " AWAIT_A_CHUNK "kill -%d $!; wait $!",
             SIGNALS[_i]);
   ck_assert_int_eq(killed.status, 128 + SIGNALS[_i]);
-  prints("cat r.he; ls -A", "preciousc\nk\nr.he\nt.csv\nt.he\n");
+  prints("cmp t.he r.he; ls -A", "c\nk\nr.he\nt.csv\nt.he\n");
 
   const double whole =
       number_at(json_from("he explain --json 'sum(x*x/3), max(x)' t.he"), "full_adders");

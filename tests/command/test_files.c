@@ -136,7 +136,7 @@ static const refusal REFUSALS[] = {
     {"he keygen --slots 2 --out new", 2, "slot"},
     {FULL_DISK "he encrypt --key k/secret.key --out old.he a=1", 1, "old.he"},
     {FULL_DISK RUN "--out old.he a*b in.he", 1, "old.he"},
-    {FULL_DISK "he eval --trace old.he 100*100", 1, "old.he"},
+    {FULL_DISK "he eval --trace old.csv 100*100", 1, "old.csv: File too large"},
     {"ulimit -f 100; he keygen --preset paper-1024 --out new/k", 1, "new/k/eval.key"},
 };
 
@@ -144,7 +144,7 @@ static const refusal REFUSALS[] = {
 
 START_TEST(a_refusal_leaves_every_file_as_it_was) {
   make_values("paper-1024");
-  write_text("old.he", "precious");
+  succeeds("cp in.he old.he; he eval --trace old.csv 1");
   char *before = strdup(succeeds(CHECKSUMS).out);
   for (int i = 0; i < COUNT(REFUSALS); i++) {
     is_refused(REFUSALS[i]);

@@ -4,12 +4,16 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 static fault_kind armed_kind;
 static long calls_left = -1, blocks;
 static bool struck;
 static void (*before_open)(void);
+static unsigned forced_mode;
+static const char *refused_call = "";
 
 void fault_arm(fault_kind kind, long good_calls) {
   armed_kind = kind;
@@ -26,6 +30,21 @@ bool fault_disarm(long *leaked) {
 
 void fault_before_open(void (*action)(void)) {
   before_open = action;
+}
+
+void fault_force_mode(unsigned mode) {
+  forced_mode = mode;
+}
+
+void fault_refuse(const char *call) {
+  refused_call = call;
+}
+
+static bool is_refused(const char *call) {
+  if (strcmp(call, refused_call) != 0)
+    return false;
+  errno = EBUSY;
+  return true;
 }
 
 static bool strikes(fault_kind kind) {
@@ -77,7 +96,10 @@ WRAP(int, open, (const char *path, int flags, ...)) {
   before_open = NULL;
   if (action)
     action();
-  return strikes(FAULT_OF_FILES) ? -1 : __real_open(path, flags, mode);
+  const int descriptor = strikes(FAULT_OF_FILES) ? -1 : __real_open(path, flags, mode);
+  if (descriptor >= 0 && mode && forced_mode)
+    (void)fchmod(descriptor, forced_mode);
+  return descriptor;
 }
 
 WRAP(ssize_t, pread, (int descriptor, void *bytes, size_t size, off_t offset)) {
@@ -95,10 +117,12 @@ WRAP(int, fsync, (int descriptor)) {
 }
 
 WRAP(int, linkat, (int from_folder, const char *from, int to_folder, const char *to, int flags)) {
-  return strikes(FAULT_OF_FILES) ? -1 : __real_linkat(from_folder, from, to_folder, to, flags);
+  return strikes(FAULT_OF_FILES) || is_refused("linkat")
+             ? -1
+             : __real_linkat(from_folder, from, to_folder, to, flags);
 }
 
 WRAP(int, rename, (const char *from, const char *to)) {
-  return strikes(FAULT_OF_FILES) ? -1 : __real_rename(from, to);
+  return strikes(FAULT_OF_FILES) || is_refused("rename") ? -1 : __real_rename(from, to);
 }
 /* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */

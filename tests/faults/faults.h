@@ -12,5 +12,9 @@ void fault_arm(fault_kind kind, long good_calls);
 bool fault_disarm(long *leaked);
 /* Runs `action` once, just before the library next opens a file, as another process might. */
 void fault_before_open(void (*action)(void));
+/* From now on, a file that the library creates has this mode, whatever it asks for. */
+void fault_force_mode(unsigned mode);
+/* From now on, every call of "linkat" or of "rename" fails. */
+void fault_refuse(const char *call);
 
 #endif

@@ -191,6 +191,19 @@ static void check_files(party *p) {
   (void)unlink("kept/chunk-000000.he");
 }
 
+/* A finished file that could not take its name is whole, and lies where the message says. */
+static void take_kept_file(party *p, const char *message) {
+  const char *path = strstr(message, "kept as ");
+  he_table *table = NULL;
+  if (!path)
+    return;
+  path += strlen("kept as ");
+  if (!strstr(message, "chunk-"))
+    require_ok(p->ev, he_table_load(p->ev, &table, path));
+  he_table_free(table);
+  require(unlink(path) == 0, "%s is not there", path);
+}
+
 static int first_free_descriptor(void) {
   const int descriptor = dup(STDERR_FILENO);
   (void)close(descriptor);
@@ -207,8 +220,8 @@ void sweep(int party_kind, int errand, fault_kind kind, long stride) {
     long leaked;
     fault_arm(kind, calls);
     const he_status status = attempt(&d, errand);
-    char message[200];
-    (void)snprintf(message, sizeof message, "%.190s", he_message(d.ev));
+    char message[1024];
+    (void)snprintf(message, sizeof message, "%s", he_message(d.ev));
     clear_desk(&d);
     struck = fault_disarm(&leaked);
 
@@ -217,6 +230,7 @@ void sweep(int party_kind, int errand, fault_kind kind, long stride) {
             "fault %ld: status %d, answer %ld: %s", calls, status, (long)d.answer, message);
     require(leaked == 0, "fault %ld leaks %ld blocks", calls, leaked);
     require(first_free_descriptor() == descriptor, "fault %ld leaves a file open", calls);
+    take_kept_file(&p, message);
     check_files(&p);
   }
   party_free(&p);

@@ -3,6 +3,8 @@
 #include "faults/sweep.h"
 #include "support/party.h"
 
+#include <stdlib.h>
+
 START_TEST(every_failed_read_or_write_is_a_clean_error) {
   sweep(ON_INTEGERS, _i, FAULT_OF_FILES, 1);
 }
@@ -59,7 +61,52 @@ START_TEST(a_secret_key_stays_private_though_a_file_came_and_went) {
 }
 END_TEST
 
+START_TEST(a_file_system_without_permissions_gets_no_secret) {
+  party p = party_new(ON_INTEGERS);
+  fault_force_mode(0777);
+  require_refused(p.ev, he_key_save(p.ev, "secret.key", p.secret), HE_ERR_IO, "mode 0777");
+  require_refused(p.ev, he_bytes_save_private(p.ev, "noise", "1", 1, "1"), HE_ERR_IO, "mode 0777");
+  require_refused(p.ev, he_path_check(p.ev, "noise", "1"), HE_ERR_IO, "mode 0777");
+  require_ok(p.ev, he_key_save(p.ev, "public.key", p.public));
+  ck_assert_str_eq(shell("ls -A").out, "public.key\n");
+  party_free(&p);
+}
+END_TEST
+
+static const char *const MISHAPS[][2] = {{"rename", "true"},
+                                         {"linkat", "true"},
+                                         {"", "echo mine >out/t.he"},
+                                         {"", "mkdir out/t.he"},
+                                         {"", "rm -r out"}};
+
+START_TEST(a_finished_table_is_kept_if_it_cannot_take_its_name) {
+  party p = party_new(ON_INTEGERS);
+  he_encoder *encoder = NULL;
+  he_table *table = NULL;
+  mpz_t cell;
+  ck_assert(shell("mkdir out").status == 0 && setenv("TMPDIR", ".", 1) == 0);
+  require_ok(p.ev, he_encoder_new(p.ev, &encoder, p.secret, "out/t.he", NULL, NULL));
+  require_ok(p.ev, he_encoder_add_column(p.ev, encoder, "x", "u3", NULL));
+  require_ok(p.ev, he_encoder_add_row(p.ev, encoder, NULL,
+                                      &(mpz_srcptr){mpz_roinit_n(cell, &(mp_limb_t){5}, 1)}, 1));
+  fault_refuse(MISHAPS[_i][0]);
+  ck_assert_int_eq(shell("%s", MISHAPS[_i][1]).status, 0);
+  require_refused(p.ev, he_encoder_finish(p.ev, NULL, encoder), HE_ERR_IO, "kept as ");
+  he_encoder_free(encoder);
+  char *kept = strdup(strstr(he_message(p.ev), "kept as ") + strlen("kept as "));
+  require_ok(p.ev, he_table_load(p.ev, &table, kept));
+  ck_assert_str_eq(party_print(&p, table), "5\n");
+  ck_assert_str_eq(shell("cat out/t.he").out, strstr(MISHAPS[_i][1], "mine") ? "mine\n" : "");
+  free(kept);
+  he_table_free(table);
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, a_file_system_without_permissions_gets_no_secret);
+  tcase_add_loop_test(tests, a_finished_table_is_kept_if_it_cannot_take_its_name, 0,
+                      sizeof MISHAPS / sizeof *MISHAPS);
   tcase_add_test(tests, a_secret_key_stays_private_though_a_file_came_and_went);
   tcase_add_test(tests, a_chunk_can_be_computed_after_memory_ran_out);
   tcase_add_loop_test(tests, every_failed_read_or_write_is_a_clean_error, 0, ERRAND_COUNT);

@@ -141,7 +141,7 @@ HE_API double he_params_noise_limit(const he_params *params);
 typedef struct he_attack {
   const char *name;  /* static */
   const char *basis; /* static: where the figure comes from */
-  double bits;       /* log2 of the processor cycles, rounded down */
+  double bits;       /* log2 of the processor cycles or operations, rounded down */
 } he_attack;
 
 /* Fills up to `capacity` attacks, cheapest first, and returns how many there are. */
@@ -166,7 +166,9 @@ HE_CALL he_keygen(he_evaluator *ev, he_key **secret_key, he_key **public_key, he
 HE_API void he_key_free(he_key *key);
 HE_API he_kind he_key_kind(const he_key *key);
 HE_API const he_params *he_key_params(const he_key *key);
-/* 32 hex digits, the same for three keys made together and for all that they encrypt. */
+/* 32 hex digits, the same for three keys made together and for all that they encrypt. A public or
+ * an evaluation key loads only if it matches them. A key of format 1 has "v1:" before its digits,
+ * which bind nothing. */
 HE_API const char *he_key_fingerprint(const he_key *key);
 /* The size of a stored key. */
 HE_API uint64_t he_params_key_bytes(const he_params *params, he_kind kind);
@@ -178,8 +180,8 @@ HE_API he_int *he_int_new(void);
 HE_API void he_int_free(he_int *x);
 HE_CALL he_copy(he_evaluator *ev, he_int *out, const he_int *x);
 
-/* `key` is the secret or the public key. The type is public: NULL takes the fewest
- * two's-complement bits that hold the value, and so gives its size away. */
+/* `key` is the secret or the public key. The type is public. NULL means i64 on secure-128, and on
+ * insecure parameters the fewest two's-complement bits that hold the value. */
 HE_CALL he_encrypt(he_evaluator *ev, he_int *out, const he_key *key, const char *type,
                    int64_t value);
 HE_CALL he_encrypt_mpz(he_evaluator *ev, he_int *out, const he_key *key, const char *type,
@@ -254,7 +256,9 @@ enum {
   /* Each literal becomes an input, for its owner to encrypt: see he_program_literal. */
   HE_ENCRYPT_LITERALS = 1,
   /* Every name that the program binds becomes an output too, after its own outputs. */
-  HE_OUTPUT_NAMES = 2
+  HE_OUTPUT_NAMES = 2,
+  /* An input that is declared by an example alone gives its size away, even on secure-128. */
+  HE_FEWEST_BITS = 4
 };
 
 /* `wrap` is NULL for exact arithmetic, or the iN or uN that every result wraps to. */
@@ -274,8 +278,8 @@ HE_API const char *he_program_input_type(const he_program *program, size_t input
 HE_API bool he_program_literal(const he_program *program, size_t input, mpz_t value);
 
 /* Gives a named input its type. `example` may be NULL; otherwise it must lie in the type. With
- * no type, the input has the wrap type, or else the fewest bits that hold `example`. After any
- * declaration the program must be compiled again. */
+ * no type, the input has the wrap type, or else the fewest bits that hold `example`, which
+ * compiling for secure-128 widens to i64. After any declaration, compile the program again. */
 HE_CALL he_program_declare(he_evaluator *ev, he_program *program, const char *name,
                            const char *type, const mpz_t example);
 /* Gives it the type of `like`. A public `like` makes the input that constant. */
@@ -396,8 +400,10 @@ HE_CALL he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, si
 
 /* ---- Storage ------------------------------------------------------------------------------ */
 
-/* Files are written whole or not at all, and synced. Nothing replaces a key, a key replaces
- * nothing, and only its owner may read a secret key. Buffers hold the same bytes as files. */
+/* Files are written whole or not at all, and synced. A key replaces nothing, and only its owner may
+ * read a secret key. Anything else replaces only an empty file or one of its own kind; if it is
+ * finished and then cannot take its name, the call fails and the message says where it is kept.
+ * Buffers hold the same bytes as files. */
 HE_CALL he_key_save(he_evaluator *ev, const char *path, const he_key *key);
 HE_CALL he_key_load(he_evaluator *ev, he_key **out, const char *path);
 HE_CALL he_key_export(he_evaluator *ev, void **bytes, size_t *size, const he_key *key);
@@ -418,8 +424,16 @@ HE_CALL he_int_import(he_evaluator *ev, he_int *out, const void *bytes, size_t s
 
 /* What a file of ours holds, from its header alone. */
 HE_CALL he_file_kind(he_evaluator *ev, he_kind *out, const char *path);
-/* Writes any bytes with the same care; those of an exported key, as he_key_save does. */
+/* Writes any bytes with the same care. An exported key, table or circuit is of its own kind; other
+ * bytes are of one kind with a file that has the same first line. */
 HE_CALL he_bytes_save(he_evaluator *ev, const char *path, const void *bytes, size_t size);
+/* The same for a secret, such as measured noise: only its owner may read the file. Its kind is
+ * the files that begin with `heading`. */
+HE_CALL he_bytes_save_private(he_evaluator *ev, const char *path, const void *bytes, size_t size,
+                              const char *heading);
+/* For asking before long work. It writes nothing, and fails as he_bytes_save_private would or, if
+ * `heading` is NULL, as he_table_save would. */
+HE_CALL he_path_check(he_evaluator *ev, const char *path, const char *heading);
 /* Wipes and frees an exported buffer. */
 HE_API void he_bytes_free(void *bytes, size_t size);
 
