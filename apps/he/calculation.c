@@ -24,7 +24,8 @@ static void free_numbers(mpz_ptr *numbers, size_t count) {
 app_status calculation_parse(app_context *app, calculation *out, const program_source *source,
                              unsigned flags) {
   *out = (calculation){.source = source};
-  APP_TRY(source_parse(app, &out->program, source, flags));
+  /* No ciphertext of these inputs leaves the process. */
+  APP_TRY(source_parse(app, &out->program, source, flags | HE_FEWEST_BITS));
   out->input_count = he_program_inputs(out->program);
   out->output_count = he_program_outputs(out->program);
   out->inputs = new_numbers(out->input_count);

@@ -33,7 +33,13 @@ he_status he_encrypt_mpz(he_evaluator *ev, he_int *out, const he_key *key, const
   he_type chosen;
   he_type_init(&chosen);
   he_type_set_fewest(&chosen, value);
-  he_status status = type ? he_type_parse(&chosen, type, &ev->work.error) : HE_OK;
+  he_status status = HE_OK;
+  if (!type && he_plain_hides_size(&key->identity.params)) {
+    status = he_plain_check_untyped(he_type_bits(&chosen), &ev->work.error);
+    type = HE_UNTYPED_SECURE;
+  }
+  if (status == HE_OK && type)
+    status = he_type_parse(&chosen, type, &ev->work.error);
   if (status == HE_OK)
     status = encrypt_as(ev, out, key, &chosen, value);
   he_type_clear(&chosen);

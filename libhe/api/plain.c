@@ -18,6 +18,18 @@ he_status he_plain_check_width(const mpz_t value, he_error *error) {
                         HE_MAX_BITS);
 }
 
+bool he_plain_hides_size(const he_params *params) {
+  return he_params_security_bits(params) >= 128;
+}
+
+he_status he_plain_check_untyped(size_t bits, he_error *error) {
+  if (bits > 64)
+    return HE_FAIL(error, HE_ERR_RANGE,
+                   "the value does not fit " HE_UNTYPED_SECURE ", so it needs a type; choose one "
+                   "from what it could be, since types are public");
+  return HE_OK;
+}
+
 void he_plain_split(uint8_t *plain, size_t stride, size_t bits, const mpz_t value) {
   for (size_t i = 0; i < bits; i++)
     plain[i * stride] = (uint8_t)mpz_tstbit(value, i);

@@ -9,6 +9,12 @@ _Static_assert(sizeof(long) == sizeof(int64_t), "GMP's long must carry an int64_
 
 /* HE_ERR_LIMIT if no type is wide enough. */
 he_status he_plain_check_width(const mpz_t value, he_error *error);
+/* A type is public, so where the parameters protect real data, a value that was given none has
+ * this one whatever its size. */
+#define HE_UNTYPED_SECURE "i64"
+bool he_plain_hides_size(const he_params *params);
+/* HE_ERR_RANGE if a value of so many two's-complement bits is too wide for that. */
+he_status he_plain_check_untyped(size_t bits, he_error *error);
 /* Bit i is the byte at plain[i * stride]. */
 void he_plain_split(uint8_t *plain, size_t stride, size_t bits, const mpz_t value);
 /* HE_ERR_FORMAT if the bits are no value of the type, as when a ciphertext was tampered with. */

@@ -42,6 +42,7 @@ static he_status set_type(he_program *program, size_t input, const he_type *type
   forget_circuit(program);
   he_free(program->inputs[input].type_text);
   program->inputs[input].type_text = text;
+  program->inputs[input].shows_size = false;
   he_type_copy(&program->inputs[input].type, type);
   return HE_OK;
 }
@@ -117,11 +118,12 @@ he_status he_program_parse(he_evaluator *ev, he_program **out, const char *text,
                            const char *wrap, unsigned flags) {
   HE_ENTER(ev, out && text);
   he_error *error = &ev->work.error;
-  if (flags & ~(unsigned)(HE_ENCRYPT_LITERALS | HE_OUTPUT_NAMES))
+  if (flags & ~(unsigned)(HE_ENCRYPT_LITERALS | HE_OUTPUT_NAMES | HE_FEWEST_BITS))
     return HE_FAIL(error, HE_ERR_ARGUMENT, "unknown flags %#x", flags);
   he_program *program = new_program();
   if (!program)
     return HE_FAIL_MEMORY(error);
+  program->may_show_sizes = flags & HE_FEWEST_BITS;
   he_status status = wrap ? set_wrap(program, wrap, error) : HE_OK;
   if (status == HE_OK)
     status = he_recipe_of_text(&program->recipe, text, bytes, wrap ? &program->wrap : NULL, flags,
@@ -175,13 +177,15 @@ const char *he_program_output_type(const he_program *program, size_t output) {
 }
 
 static he_status declare(he_program *program, const char *name, const he_type *type,
-                         he_error *error) {
+                         bool shows_size, he_error *error) {
   for (size_t tried = 0; tried < program->input_count; tried++) {
     const size_t i = (program->next_input + tried) % program->input_count;
     const he_expr_input input = he_recipe_input(&program->recipe, i);
     if (!input.literal && strcmp(input.name, name) == 0) {
       program->next_input = i + 1;
-      return set_type(program, i, type, error);
+      HE_TRY(set_type(program, i, type, error));
+      program->inputs[i].shows_size = shows_size;
+      return HE_OK;
     }
   }
   return HE_FAIL(error, HE_ERR_ARGUMENT, "the program has no input named '%.100s'", name);
@@ -207,7 +211,7 @@ he_status he_program_declare(he_evaluator *ev, he_program *program, const char *
   he_type_init(&chosen);
   he_status status = choose_type(&chosen, program, type, example, &ev->work.error);
   if (status == HE_OK)
-    status = declare(program, name, &chosen, &ev->work.error);
+    status = declare(program, name, &chosen, !type && !program->wraps, &ev->work.error);
   he_type_clear(&chosen);
   return status;
 }
@@ -216,7 +220,7 @@ he_status he_program_declare_like(he_evaluator *ev, he_program *program, const c
                                   const he_int *like) {
   HE_ENTER(ev, program && name);
   HE_TRY(he_int_check(like, &ev->work.error));
-  return declare(program, name, &like->type, &ev->work.error);
+  return declare(program, name, &like->type, false, &ev->work.error);
 }
 
 static he_status check_declared(const he_program *program, he_error *error) {
@@ -226,6 +230,22 @@ static he_status check_declared(const he_program *program, he_error *error) {
       he_recipe_blame_input(&program->recipe, i, error);
       return HE_ERR_PROGRAM;
     }
+  return HE_OK;
+}
+
+/* Only now are the parameters known. The circuit and the inputs' types may go to a server. */
+static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_params *params) {
+  size_t widest = 0;
+  for (size_t i = 0; i < program->input_count; i++)
+    if (program->inputs[i].shows_size)
+      widest = HE_MAX(widest, he_type_bits(&program->inputs[i].type));
+  if (!widest || program->may_show_sizes || !he_plain_hides_size(params))
+    return HE_OK;
+  HE_TRY(he_plain_check_untyped(widest, &ev->work.error));
+  for (size_t i = 0; i < program->input_count; i++)
+    if (program->inputs[i].shows_size)
+      HE_TRY(he_program_declare(ev, program, he_program_input_name(program, i), HE_UNTYPED_SECURE,
+                                NULL));
   return HE_OK;
 }
 
@@ -243,6 +263,7 @@ static he_status build_circuit(he_program *program, const he_params *params, he_
 he_status he_program_compile(he_evaluator *ev, he_program *program, const he_params *params) {
   HE_ENTER(ev, program && params);
   HE_TRY(check_declared(program, &ev->work.error));
+  HE_TRY(hide_sizes(ev, program, params));
   /* It shares all but the circuit, so that a failure leaves the old one. */
   he_program compiled = *program;
   compiled.lowered = (he_lowered){0};

@@ -7,12 +7,13 @@
 typedef struct {
   he_type type;
   char *type_text; /* NULL until it is declared */
+  bool shows_size; /* the type is the fewest bits that hold an example */
 } he_declaration;
 
 struct he_program {
   he_recipe recipe;
   he_type wrap;
-  bool wraps;
+  bool wraps, may_show_sizes;
   size_t input_count, output_count;
   he_declaration *inputs;
   he_binding *bindings; /* of the declarations */
