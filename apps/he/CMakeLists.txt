@@ -6,7 +6,7 @@ target_link_libraries(he_app_run PUBLIC he_app_common)
 
 add_executable(he
   assignment.c calculation.c decrypt.c encrypt.c eval.c explain.c explanation.c grid.c info.c
-  keygen.c main.c parties.c plot.c presets.c prompt.c run.c security.c trace.c)
+  key_folder.c keygen.c main.c parties.c plot.c presets.c prompt.c run.c security.c trace.c)
 target_link_libraries(he PRIVATE he_app_run he_app_csv PkgConfig::HE_EDIT)
 
 install(TARGETS he)
