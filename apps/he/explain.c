@@ -27,8 +27,7 @@ typedef struct {
 
 static app_status read_options(app_context *app, dry_run *d, int argc, char **argv) {
   const app_option options[] = {
-      {"preset", "P", "the parameter set (default: the files', or " EVAL_PRESET ")",
-       .text = &d->preset},
+      {"preset", "P", "the parameter set (default: that of what it describes)", .text = &d->preset},
       SOURCE_OPTIONS(&d->source),
       {"public-literals", NULL, "leave the program's numbers unencrypted",
        .flag = &d->public_literals},
@@ -43,7 +42,8 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
       "he explain", "[OPTION]... PROGRAM [NAME:T | FILE]...",
       "A dry run, with no keys: exact counts, and estimated time and sizes, for the whole\n"
       "program and for each operator. With NAME:T it describes 'he eval', which encrypts\n"
-      "literals. With files or --rows it describes 'he run', where they are public.\n\n"
+      "literals, on " EVAL_PRESET ". With files or --rows it describes 'he run', where they\n"
+      "are public, on the files' preset or else " KEYGEN_PRESET ".\n\n"
       "  he explain --preset secure-128 'a*b + a/b' a:i16 b:i16",
       options, true};
   return app_parse(app, &command, argc, argv);
@@ -61,7 +61,7 @@ static app_status sort_operands(app_context *app, dry_run *d) {
   if (d->circuit_out && (d->files.count > 0 || d->rows))
     return APP_FAIL(app, APP_MISTAKE, "--emit-circuit takes NAME:T, not files or --rows");
   const char *program_file = source_path(&d->source);
-  return d->circuit_out ? app_check_output(app, d->circuit_out, &program_file, 1) : APP_OK;
+  return d->circuit_out ? app_check_apart(app, d->circuit_out, &program_file, 1) : APP_OK;
 }
 
 /* Files bring their own parameters, unless the options ask how others would do. */
@@ -69,7 +69,8 @@ static app_status choose_params(app_context *app, const he_params **out, dry_run
   *out = d->table_count ? he_table_params(d->tables[0]) : NULL;
   if (*out && !d->preset && !d->slots)
     return APP_OK;
-  const char *name = d->preset ? d->preset : *out ? he_params_name(*out) : EVAL_PRESET;
+  const char *usual = d->rows ? KEYGEN_PRESET : EVAL_PRESET;
+  const char *name = d->preset ? d->preset : *out ? he_params_name(*out) : usual;
   if (*out && strcmp(name, he_params_name(*out)) == 0 &&
       (!d->slots || d->slots == he_params_slots(*out)))
     return APP_OK;

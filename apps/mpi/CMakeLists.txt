@@ -4,6 +4,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
+find_package(OpenMP REQUIRED COMPONENTS C)
 add_executable(he-mpi coordinator.c main.c messages.c worker.c)
-target_link_libraries(he-mpi PRIVATE he_app_run MPI::MPI_C)
+target_link_libraries(he-mpi PRIVATE he_app_run MPI::MPI_C OpenMP::OpenMP_C)
 install(TARGETS he-mpi)

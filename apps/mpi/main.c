@@ -3,6 +3,7 @@
 #include "ranks.h"
 
 #include <mpi.h>
+#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -30,6 +31,12 @@ static int ranks_on_this_machine(void) {
 /* Unless --threads says otherwise, ranks that share a machine share its cores. */
 static app_status share_cores(app_context *app, const process *self) {
   const long share = sysconf(_SC_NPROCESSORS_ONLN) / self->ranks_here;
+  const int bound = omp_get_num_procs();
+  if (bound < share && (!app->threads || app->threads > (uint64_t)bound))
+    app_warn(app,
+             "this rank is bound to %d of the %ld processors that are its share; "
+             "'mpirun --bind-to none' lets it use them all",
+             bound, share);
   if (app->threads || share >= (long)he_evaluator_threads(app->ev))
     return APP_OK;
   return app_check(app, he_evaluator_set_threads(app->ev, share > 1 ? (unsigned)share : 1));
@@ -42,8 +49,8 @@ static app_status prepare(app_context *app, process *self, int argc, char **argv
   }
   const int skipped = argc > 1 && strcmp(argv[1], "run") == 0;
   APP_TRY(job_read_options(app, &self->run, "he-mpi", SUMMARY, argc - skipped, argv + skipped));
-  APP_TRY(share_cores(app, self));
   app->quiet |= self->rank != COORDINATOR;
+  APP_TRY(share_cores(app, self));
   return job_prepare(app, &self->run, self->rank == COORDINATOR);
 }
 
@@ -89,11 +96,11 @@ int main(int argc, char **argv) {
   process self = {0};
   app_context app;
   int threading = 0;
+  app_start(&app, "he-mpi");
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &self.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &self.ranks);
   self.ranks_here = ranks_on_this_machine();
-  app_start(&app, "he-mpi");
 
   app_status status = APP_FAILED;
   if (threading < MPI_THREAD_SERIALIZED)

@@ -19,6 +19,7 @@ START_TEST(counts_are_those_of_eval) {
 END_TEST
 
 START_TEST(types_alone_are_enough) {
+  ck_assert(number_at(json_from("he explain --json --preset secure-128 a a=5"), "bits") == 4);
   assert_same_counts("he explain --json 'a/b' a:i8 b:i8", "he eval --json 'a/b' a:i8=1 b:i8=2");
   assert_same_counts("he explain --json --wrap i8 'a/b'", "he eval --json --wrap i8 a/b a=1 b=2");
 }
@@ -46,11 +47,26 @@ START_TEST(rows_stand_in_for_a_file) {
   make_column(100);
   const char *run = "he run --json --key k/eval.key --decimals 1 --out r.he 'mean(x*x)' t.he";
   assert_same_counts("he explain --json --decimals 1 'mean(x*x)' t.he", run);
-  assert_same_counts("he explain --json --decimals 1 --rows 100 'mean(x*x)' x:u4", run);
-  const double alone = number_at(json_from("he explain --json --rows 64 'x/x' x:u8"), "denoises");
-  ck_assert(number_at(json_from("he explain --json --rows 64 --slots 8 'x/x' x:u8"), "denoises") <
-            alone / 4);
+  assert_same_counts(
+      "he explain --json --preset paper-1024 --decimals 1 --rows 100 'mean(x*x)' x:u4", run);
+  const double alone = number_at(
+      json_from("he explain --json --preset paper-1024 --rows 64 'x/x' x:u8"), "denoises");
+  ck_assert(
+      number_at(json_from("he explain --json --preset paper-1024 --rows 64 --slots 8 'x/x' x:u8"),
+                "denoises") < alone / 4);
   is_refused((refusal){"he explain --preset toy x t.he", 2, "t.he is on paper-1024"});
+}
+END_TEST
+
+START_TEST(the_default_preset_is_that_of_the_command_described) {
+  ck_assert_str_eq(text_at(json_from("he explain --json a+1 a:u2"), "preset"), "paper-1024");
+  succeeds("he keygen --out k; printf 'x\\n1\\n2\\n3\\n' >t.csv");
+  succeeds("he encrypt --key k/secret.key --out s.he --csv t.csv --column x:u2;"
+           "he encrypt --key k/public.key --out p.he --csv t.csv --column x:u2");
+  const char *rows = "he explain --json --rows 3 'sum(x*x)' x:u2";
+  ck_assert_str_eq(text_at(json_from(rows), "preset"), "secure-128");
+  assert_same_counts(rows, "he run --json --key k/eval.key --out r.he 'sum(x*x)' s.he");
+  assert_same_counts(rows, "he explain --json 'sum(x*x)' p.he");
 }
 END_TEST
 
@@ -110,6 +126,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, types_alone_are_enough);
   tcase_add_test(tests, counts_and_sizes_are_those_of_run);
   tcase_add_test(tests, rows_stand_in_for_a_file);
+  tcase_add_test(tests, the_default_preset_is_that_of_the_command_described);
   tcase_add_test(tests, types_stand_beside_files);
   tcase_add_test(tests, operators_add_up_and_the_dearest_is_first);
   tcase_add_loop_test(tests, mistakes_are_named, 0, COUNT(MISTAKES));

@@ -1,7 +1,9 @@
 /* he-mpi, with all its ranks on this machine and talking through shared memory. */
 #include "jobs.h"
 
+#include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define TWO_RANKS MPIEXEC " -n 2 "
 
@@ -51,6 +53,29 @@ START_TEST(a_rank_that_dies_leaves_a_good_checkpoint) {
 }
 END_TEST
 
+#define ONE_RANK(binding) MPIEXEC " -n 1 " binding " he-mpi --key k/eval.key --out r.he a+b in.he"
+
+START_TEST(a_rank_that_is_bound_says_how_to_free_it) {
+  make_values("paper-1024");
+  assert_contains(succeeds(ONE_RANK("--bind-to hwthread")).err, "--bind-to none");
+  ck_assert_int_eq(count_of(succeeds(ONE_RANK("--bind-to none")).err, "--bind-to"), 0);
+}
+END_TEST
+
+static bool may_use_every_processor_of_several(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) > 1 &&
+         CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+START_TEST(closed_descriptors_do_no_harm) {
+  make_values("paper-1024");
+  write_text("rank", "exec he-mpi \"$@\" <&- >&- 2>&-");
+  prints(TWO_RANKS "sh rank --key k/eval.key --out r.he a+b in.he;" DECRYPT_RESULT, "93\n");
+  ck_assert_int_eq(shell(MPIEXEC " -n 1 sh rank --version").status, 1);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   static const char *const settings[][2] = {
       {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
@@ -66,6 +91,9 @@ void add_tests(TCase *tests) {
     skip_all("Open MPI was not found");
   for (int i = 0; i < COUNT(settings); i++)
     (void)setenv(settings[i][0], settings[i][1], 1);
+  if (may_use_every_processor_of_several())
+    tcase_add_test(tests, a_rank_that_is_bound_says_how_to_free_it);
+  tcase_add_test(tests, closed_descriptors_do_no_harm);
   tcase_add_test(tests, two_ranks_equal_one);
   tcase_add_test(tests, rows_keep_their_order_with_more_ranks_than_cores);
   tcase_add_test(tests, a_mistake_is_reported_once);
