@@ -78,8 +78,8 @@ bool sidebar_keygen(sidebar_keys *out, sidebar_params params, const he_seed *see
   *out = (sidebar_keys){.params = params,
                         .server = {.count = params.hints,
                                    .point = params.gamma + GUARD_BITS,
-                                   .hints = bench_alloc(params.hints, sizeof(mpz_t)),
-                                   .selected = bench_alloc(params.hints, sizeof(mpz_t))}};
+                                   .hints = app_zeroed(params.hints, sizeof(mpz_t)),
+                                   .selected = app_zeroed(params.hints, sizeof(mpz_t))}};
   he_stream_open(&out->random, seed);
   he_stream_seek(&out->random, 0, 0, 0);
   mpz_inits(out->secret, out->server.modulus, NULL);

@@ -13,10 +13,4 @@
 #include "harness/target.h"
 #include "harness/timing.h"
 
-typedef struct {
-  const char *name, *summary;
-  bool (*run)(bench_session *bench);
-  bool in_suite; /* it runs when no study is named */
-} bench_command;
-
 #endif

@@ -1,7 +1,5 @@
 #include "harness/earlier.h"
 
-#include "harness/output.h"
-
 #include <string.h>
 
 static const char *const lists[] = {"tables", "plots", "targets", "losses", "failures"};
@@ -37,39 +35,43 @@ static bool is_report(json_t *report) {
          names_are_plain(report, "plots") && figures_are_numbers(report);
 }
 
-static bool note_rerun(bench_session *bench, json_t *earlier, const char *path) {
-  const json_t *now = json_object_get(bench->report, "run");
-  static const char *const facts[] = {"processor", "cores"};
-  for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-    if (!json_equal(json_object_get(earlier, facts[i]), json_object_get(now, facts[i])))
-      return BENCH_FAIL(bench, "%s is from another machine (%s: %s)", path, facts[i],
-                        bench_text_of(earlier, facts[i]));
-  const char *before = bench_text_of(earlier, "run again");
-  json_object_set_new(earlier, "run again",
-                      json_sprintf("%s%s%s on %s", before, *before ? "; " : "",
-                                   bench_text_of(now, "command"), bench_text_of(now, "date")));
-  return true;
+/* This run becomes the report's last, and each study there keeps the record of its own. */
+static void add_run(json_t *report, json_t *run) {
+  json_t *earlier = app_need(json_object());
+  json_object_update(earlier, json_object_get(report, "earlier"));
+  const json_t *tables = json_object_get(report, "tables");
+  for (size_t i = 0; i < json_array_size(tables); i++) {
+    const char *study = bench_text_of(json_array_get(tables, i), "study");
+    if (!json_object_get(earlier, study))
+      json_object_set(earlier, study, json_object_get(report, "run"));
+  }
+  app_json_set(report, "earlier", earlier);
+  json_object_set(report, "run", run);
 }
 
 bool bench_adopt_report(bench_session *bench, const char *path) {
   json_error_t error;
-  json_t *earlier = json_load_file(path, 0, &error);
-  if (!earlier)
+  json_t *report = json_load_file(path, 0, &error);
+  if (!report)
     return BENCH_FAIL(bench, "cannot read %s: %s", path, error.text);
-  const bool ok = (is_report(earlier) || BENCH_FAIL(bench, "%s is not from he-bench", path)) &&
-                  (bench->options.studies.count == 0 ||
-                   note_rerun(bench, json_object_get(earlier, "run"), path));
-  json_decref(ok ? bench->report : earlier);
-  if (ok)
-    bench->report = earlier;
-  return ok;
+  if (!is_report(report)) {
+    json_decref(report);
+    return BENCH_FAIL(bench, "%s is not from he-bench", path);
+  }
+  if (bench->options.studies.count > 0)
+    add_run(report, json_object_get(bench->report, "run"));
+  json_decref(bench->report);
+  bench->report = report;
+  return true;
 }
 
-void bench_forget_study(bench_session *bench) {
+void bench_begin_study(bench_session *bench, const char *name) {
+  bench->study = name;
+  json_object_del(json_object_get(bench->report, "earlier"), name);
   for (size_t list = 0; list < LISTS; list++) {
     json_t *items = json_object_get(bench->report, lists[list]);
     for (size_t i = json_array_size(items); i-- > 0;)
-      if (strcmp(bench_text_of(json_array_get(items, i), "study"), bench->study) == 0)
+      if (strcmp(bench_text_of(json_array_get(items, i), "study"), name) == 0)
         json_array_remove(items, i);
   }
 }

@@ -34,7 +34,7 @@ static void describe_command(bench_session *bench) {
   const bench_options *options = &bench->options;
   char *text = NULL;
   size_t size = 0;
-  FILE *out = bench_need(open_memstream(&text, &size));
+  FILE *out = app_need(open_memstream(&text, &size));
   fprintf(out, "he-bench%s%s%s --threads %u", options->quick ? " --quick" : "",
           options->full ? " --full" : "", options->portable ? " --portable" : "", options->threads);
   if (options->repeats)
@@ -44,7 +44,7 @@ static void describe_command(bench_session *bench) {
   for (size_t i = 0; i < options->studies.count; i++)
     fprintf(out, " %s", options->studies.items[i]);
   fclose(out);
-  bench_describe(bench, "command", "%s", (char *)bench_need(text));
+  bench_describe(bench, "command", "%s", (char *)app_need(text));
   free(text);
 }
 

@@ -9,8 +9,8 @@ static json_t *axis_json(bench_axis axis) {
 
 bench_plot *bench_plot_bars(bench_session *bench, const char *name, const char *title,
                             bench_axis length) {
-  json_t *plot = bench_need(json_pack("{sssssssos[]}", "name", name, "study", bench->study, "title",
-                                      title, "y", axis_json(length), "points"));
+  json_t *plot = app_need(json_pack("{sssssssos[]}", "name", name, "study", bench->study, "title",
+                                    title, "y", axis_json(length), "points"));
   json_array_append_new(json_object_get(bench->report, "plots"), plot);
   return plot;
 }

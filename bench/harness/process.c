@@ -1,7 +1,6 @@
 #include "harness/process.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,12 +17,12 @@ static char *keep_program(char *path) {
   return NULL;
 }
 
-static const char *chosen_path(const bench_choices *peers, const char *name) {
+static const char *chosen_path(const app_words *peers, const char *name) {
   const size_t length = strlen(name);
   for (size_t i = 0; i < peers->count; i++)
     if (strncmp(peers->items[i], name, length) == 0 && peers->items[i][length] == '=')
       return peers->items[i] + length + 1;
-  char *variable = bench_format("HE_%s", name);
+  char *variable = app_format("HE_%s", name);
   for (char *at = variable; *at; at++)
     *at = (char)(*at == '-' ? '_' : toupper((unsigned char)*at));
   const char *path = getenv(variable);
@@ -36,8 +35,7 @@ static char *find_in_build(const char *name) {
   char *folder = realpath("/proc/self/exe", NULL), *found = NULL;
   char *slash = folder ? strrchr(folder, '/') : NULL;
   for (size_t i = 0; slash && !found && i < sizeof places / sizeof *places; i++)
-    found =
-        keep_program(bench_format("%.*s/%s/%s", (int)(slash - folder), folder, places[i], name));
+    found = keep_program(app_format("%.*s/%s/%s", (int)(slash - folder), folder, places[i], name));
   free(folder);
   return found;
 }
@@ -47,7 +45,7 @@ static char *find_on_path(const char *name) {
   for (const char *at = getenv("PATH"); at && *at && !found; at += *at == ':') {
     const size_t length = strcspn(at, ":");
     if (length > 0)
-      found = keep_program(bench_format("%.*s/%s", (int)length, at, name));
+      found = keep_program(app_format("%.*s/%s", (int)length, at, name));
     at += length;
   }
   return found;
@@ -57,57 +55,53 @@ char *bench_program_find(const bench_session *bench, const char *name) {
   /* A path that the user chose is kept even if nothing is there, so that running it says so. */
   const char *chosen = chosen_path(&bench->options.peers, name);
   if (chosen)
-    return bench_format("%s", chosen);
+    return app_format("%s", chosen);
   char *found = find_in_build(name);
   return found ? found : find_on_path(name);
 }
 
-static char *read_all(int descriptor) {
-  char *text = NULL, block[4096];
-  size_t size = 0;
-  FILE *stream = bench_need(open_memstream(&text, &size));
-  for (ssize_t got; (got = read(descriptor, block, sizeof block)) > 0;)
-    fwrite(block, 1, (size_t)got, stream);
-  return bench_need(fclose(stream) == 0 ? text : NULL);
+static bool run_on(bench_session *bench, const char *const *arguments, FILE *input, FILE *output) {
+  posix_spawn_file_actions_t actions;
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawn_file_actions_init(&actions) != 0 ||
+      posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO) != 0 ||
+      posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO) != 0)
+    app_need(NULL);
+  const int error =
+      posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error)
+    return BENCH_FAIL(bench, "cannot run %s: %s", arguments[0], strerror(error));
+  if (waitpid(child, &status, 0) < 0)
+    return BENCH_FAIL(bench, "cannot wait for %s: %m", arguments[0]);
+  if (WIFSIGNALED(status))
+    return BENCH_FAIL(bench, "%s ended with signal %d", arguments[0], WTERMSIG(status));
+  return WEXITSTATUS(status) == 0 ||
+         BENCH_FAIL(bench, "%s ended with status %d", arguments[0], WEXITSTATUS(status));
 }
 
-/* 0, or an error number. */
-static int spawn(pid_t *child, const char *const *arguments, int output) {
-  posix_spawn_file_actions_t actions;
-  int error = posix_spawn_file_actions_init(&actions);
-  if (error)
-    return error;
-  error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  if (!error)
-    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  if (!error)
-    error = posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
+char *bench_program_feed(bench_session *bench, const char *const *arguments,
+                         bench_input_fn *write_input, const void *context) {
+  FILE *input = tmpfile(), *output = tmpfile();
+  if (input && write_input)
+    write_input(input, context);
+  char *text = NULL;
+  if (!input || !output || ferror(input) || fseek(input, 0, SEEK_SET) != 0) {
+    bench_record_failure(bench, "cannot write a temporary file: %m");
+  } else if (run_on(bench, arguments, input, output)) {
+    const size_t size = (size_t)lseek(fileno(output), 0, SEEK_END);
+    text = app_zeroed(size + 1, 1);
+    if (pread(fileno(output), text, size, 0) < 0)
+      bench_record_failure(bench, "cannot read a temporary file: %m");
+  }
+  if (input)
+    fclose(input);
+  if (output)
+    fclose(output);
+  return text;
 }
 
 char *bench_program_run(bench_session *bench, const char *const *arguments) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) {
-    bench_record_failure(bench, "cannot make a pipe: %m");
-    return NULL;
-  }
-  pid_t child = 0;
-  const int error = spawn(&child, arguments, ends[1]);
-  close(ends[1]);
-  char *output = read_all(ends[0]);
-  close(ends[0]);
-  int status = 0;
-  if (error)
-    bench_record_failure(bench, "cannot run %s: %s", arguments[0], strerror(error));
-  else if (waitpid(child, &status, 0) < 0)
-    bench_record_failure(bench, "cannot wait for %s: %m", arguments[0]);
-  else if (WIFSIGNALED(status))
-    bench_record_failure(bench, "%s ended with signal %d", arguments[0], WTERMSIG(status));
-  else if (WEXITSTATUS(status) != 0)
-    bench_record_failure(bench, "%s ended with status %d", arguments[0], WEXITSTATUS(status));
-  else
-    return output;
-  free(output);
-  return NULL;
+  return bench_program_feed(bench, arguments, NULL, NULL);
 }

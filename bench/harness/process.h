@@ -1,4 +1,4 @@
-/* Other programs: the optional peers, and our own commands. No shell is involved. */
+/* Other programs: the optional peers, gnuplot, and our own commands. No shell is involved. */
 #ifndef BENCH_HARNESS_PROCESS_H
 #define BENCH_HARNESS_PROCESS_H
 
@@ -9,8 +9,13 @@
  * peers/release/NAME and bin/NAME; PATH. */
 char *bench_program_find(const bench_session *bench, const char *name);
 
-/* Runs arguments[0] with the arguments, which end with NULL. Gives its standard output, to free,
- * or NULL after a failure. Its standard error is ours. */
+typedef void bench_input_fn(FILE *out, const void *context);
+
+/* Runs arguments[0] with the arguments, which end with NULL, on what `write_input` writes. Gives
+ * its standard output, to free, or NULL after a failure. Its standard error is ours. */
+char *bench_program_feed(bench_session *bench, const char *const *arguments,
+                         bench_input_fn *write_input, const void *context);
+/* The same with no input. */
 char *bench_program_run(bench_session *bench, const char *const *arguments);
 
 #endif

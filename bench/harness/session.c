@@ -1,57 +1,40 @@
 #include "harness/session.h"
 
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 #include <unistd.h>
 
-double bench_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+bool bench_is_chosen(const app_words *choices, const char *item) {
+  for (size_t i = 0; i < choices->count; i++)
+    if (strcmp(choices->items[i], item) == 0)
+      return true;
+  return false;
 }
 
-void *bench_need(void *allocated) {
-  if (!allocated) {
-    fputs("he-bench: out of memory\n", stderr);
-    exit(EXIT_FAILURE);
-  }
-  return allocated;
-}
-
-void *bench_alloc(size_t count, size_t size) {
-  return bench_need(calloc(count ? count : 1, size));
-}
-
-static char *vformat(const char *format, va_list arguments) {
-  char *text = NULL;
-  return bench_need(vasprintf(&text, format, arguments) < 0 ? NULL : text);
-}
-
-char *bench_format(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = vformat(format, arguments);
-  va_end(arguments);
-  return text;
+bool bench_reaches(const bench_options *options, bench_tier tier) {
+  return tier <= (options->quick ? BENCH_QUICK : options->full ? BENCH_FULL : BENCH_USUAL);
 }
 
 json_t *bench_vstring(const char *format, va_list arguments) {
-  char *text = vformat(format, arguments);
-  json_t *string = json_string(text);
-  if (!string) {
-    for (char *at = text; *at; at++)
-      if (*at & 0x80)
-        *at = '?';
-    string = json_string(text);
-  }
+  char *text = NULL;
+  json_t *string = app_json_text(app_need(vasprintf(&text, format, arguments) < 0 ? NULL : text));
   free(text);
-  return bench_need(string);
+  return string;
+}
+
+const char *bench_text_of(const json_t *object, const char *key) {
+  const char *text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
+double bench_number_of(const json_t *object, const char *key) {
+  return json_number_value(json_object_get(object, key));
 }
 
 void bench_session_open(bench_session *bench, const bench_options *options) {
-  *bench = (bench_session){.options = *options, .study = "", .started = bench_now()};
-  bench->report = bench_need(json_pack("{s{}s[]s[]s[]s[]s[]s{}}", "run", "tables", "plots",
-                                       "targets", "losses", "failures", "seconds"));
+  *bench = (bench_session){.options = *options, .study = "", .started = app_seconds()};
+  bench->report = app_need(json_pack("{s{}s[]s[]s[]s[]s[]s{}}", "run", "tables", "plots", "targets",
+                                     "losses", "failures", "seconds"));
 }
 
 void bench_session_close(bench_session *bench) {
@@ -71,13 +54,13 @@ void bench_progress(const bench_session *bench, const char *format, ...) {
     return;
   va_list arguments;
   va_start(arguments, format);
-  char *text = vformat(format, arguments);
+  json_t *text = bench_vstring(format, arguments);
   va_end(arguments);
-  const int seconds = (int)(bench_now() - bench->started);
+  const int seconds = (int)(app_seconds() - bench->started);
   bench_progress_clear(bench);
   fprintf(stderr, isatty(STDERR_FILENO) ? "[%d:%02d] %s: %.56s" : "[%d:%02d] %s: %s\n",
-          seconds / 60, seconds % 60, bench->study, text);
-  free(text);
+          seconds / 60, seconds % 60, bench->study, json_string_value(text));
+  json_decref(text);
 }
 
 void bench_record_failure(bench_session *bench, const char *format, ...) {

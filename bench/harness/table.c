@@ -16,10 +16,10 @@ bench_unit bench_unit_named(const char *name) {
   return BENCH_PLAIN;
 }
 
-static bench_label grouped(double whole, const char *suffix) {
+static app_text grouped(double whole, const char *suffix) {
   char digits[24];
   const int length = snprintf(digits, sizeof digits, "%.0f", fabs(whole));
-  bench_label label = {"-"};
+  app_text label = {"-"};
   size_t at = whole < 0;
   for (int i = 0; i < length; i++) {
     if (i > 0 && (length - i) % 3 == 0)
@@ -30,11 +30,11 @@ static bench_label grouped(double whole, const char *suffix) {
   return label;
 }
 
-static bench_label three_figures(double value, const char *suffix) {
+static app_text three_figures(double value, const char *suffix) {
   const double size = fabs(value);
   if (size >= 999.5 && size < 1e15)
     return grouped(value, suffix);
-  bench_label label;
+  app_text label;
   snprintf(label.text, sizeof label.text, "%.3g%s", value, suffix);
   return label;
 }
@@ -45,13 +45,13 @@ typedef struct {
 } multiple;
 
 /* In the largest multiple that the value reaches. The list ends with a size of 0. */
-static bench_label scaled(double value, const multiple *multiples) {
+static app_text scaled(double value, const multiple *multiples) {
   while (multiples[1].size > 0 && value >= 0.9995 * multiples[1].size)
     multiples++;
   return three_figures(value / multiples->size, multiples->suffix);
 }
 
-bench_label bench_label_of(double value, bench_unit unit) {
+app_text bench_label_of(double value, bench_unit unit) {
   static const multiple times[] = {{1e-9, " ns"}, {1e-6, " µs"}, {1e-3, " ms"}, {1, " s"},
                                    {60, " min"},  {3600, " h"},  {0, NULL}};
   static const multiple sizes[] = {{1, " B"},    {1e3, " kB"},  {1e6, " MB"},
@@ -70,18 +70,22 @@ bench_label bench_label_of(double value, bench_unit unit) {
   }
 }
 
-bench_table *bench_table_new(bench_session *bench, const char *name, const char *title,
-                             const char *headings) {
-  json_t *columns = bench_need(json_array());
+static json_t *split_headings(const char *headings) {
+  json_t *columns = app_need(json_array());
   for (const char *at = headings;; at++) {
     const size_t length = strcspn(at, "|");
     json_array_append_new(columns, json_stringn(at, length));
     at += length;
     if (!*at)
-      break;
+      return columns;
   }
-  json_t *table = bench_need(json_pack("{sssssssos[]s[]}", "name", name, "study", bench->study,
-                                       "title", title, "columns", columns, "rows", "notes"));
+}
+
+bench_table *bench_table_new(bench_session *bench, const char *name, const char *title,
+                             const char *headings) {
+  json_t *table =
+      app_need(json_pack("{sssssssos[]s[]}", "name", name, "study", bench->study, "title", title,
+                         "columns", split_headings(headings), "rows", "notes"));
   json_array_append_new(json_object_get(bench->report, "tables"), table);
   return table;
 }
@@ -90,16 +94,21 @@ void bench_table_show_confidence(bench_table *table) {
   json_object_set_new(table, "show_confidence", json_true());
 }
 
+/* The array's size if it is not there. */
+static size_t index_of(const json_t *array, const json_t *item) {
+  size_t index = 0;
+  while (index < json_array_size(array) && !json_equal(json_array_get(array, index), item))
+    index++;
+  return index;
+}
+
 void bench_note(bench_table *table, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   json_t *note = bench_vstring(format, arguments);
   va_end(arguments);
   json_t *notes = json_object_get(table, "notes");
-  bool known = false;
-  for (size_t i = 0; i < json_array_size(notes); i++)
-    known = known || json_equal(note, json_array_get(notes, i));
-  if (!known)
+  if (index_of(notes, note) == json_array_size(notes))
     json_array_append(notes, note);
   json_decref(note);
 }
@@ -108,10 +117,10 @@ void bench_cell_json(bench_table *table, json_t *cell) {
   json_t *rows = json_object_get(table, "rows");
   json_t *row = json_array_get(rows, json_array_size(rows) - 1);
   if (!row || json_array_size(row) == json_array_size(json_object_get(table, "columns"))) {
-    row = bench_need(json_array());
+    row = app_need(json_array());
     json_array_append_new(rows, row);
   }
-  json_array_append_new(row, bench_need(cell));
+  json_array_append_new(row, app_need(cell));
 }
 
 void bench_cell_text(bench_table *table, const char *format, ...) {
@@ -123,10 +132,6 @@ void bench_cell_text(bench_table *table, const char *format, ...) {
 
 void bench_cell_blank(bench_table *table) {
   bench_cell_json(table, json_null());
-}
-
-void bench_cell_cannot(bench_table *table) {
-  bench_cell_text(table, "cannot");
 }
 
 void bench_cell_not_run(bench_table *table, const char *remedy) {
@@ -151,4 +156,22 @@ json_t *bench_samples_json(const bench_samples *samples, bench_unit unit) {
 
 void bench_cell_samples(bench_table *table, const bench_samples *samples, bench_unit unit) {
   bench_cell_json(table, bench_samples_json(samples, unit));
+}
+
+json_t *bench_table_select(const json_t *table, const char *headings) {
+  json_t *wanted = split_headings(headings);
+  json_t *part = app_need(json_pack("{sos[]}", "columns", wanted, "rows"));
+  json_object_set(part, "show_confidence", json_object_get(table, "show_confidence"));
+  const json_t *rows = json_object_get(table, "rows");
+  for (size_t row = 0; row < json_array_size(rows); row++)
+    for (size_t i = 0; i < json_array_size(wanted); i++) {
+      const size_t column = index_of(json_object_get(table, "columns"), json_array_get(wanted, i));
+      json_t *cell = json_array_get(json_array_get(rows, row), column);
+      if (!cell) {
+        json_decref(part);
+        return NULL;
+      }
+      bench_cell_json(part, json_incref(cell));
+    }
+  return part;
 }

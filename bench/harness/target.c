@@ -1,7 +1,5 @@
 #include "harness/target.h"
 
-#include "harness/output.h"
-
 #include <stdlib.h>
 
 void bench_loss(bench_session *bench, const char *format, ...) {
@@ -20,8 +18,8 @@ void bench_target(bench_session *bench, const bench_samples *measured, bench_bou
   json_t *measure = bench_vstring(format, arguments);
   va_end(arguments);
   const bool at_most = bound.side == BENCH_AT_MOST;
-  char *goal = bench_format("at %s %s", at_most ? "most" : "least",
-                            bench_label_of(bound.limit, bound.unit).text);
+  char *goal = app_format("at %s %s", at_most ? "most" : "least",
+                          bench_label_of(bound.limit, bound.unit).text);
   const double median = bench_median(measured);
   const bool met = at_most ? median <= bound.limit : median >= bound.limit;
   const char *outcome = met ? "met" : "missed";
@@ -37,10 +35,10 @@ void bench_target(bench_session *bench, const bench_samples *measured, bench_bou
   free(goal);
 }
 
-bool bench_tabulate_targets(bench_session *bench) {
+void bench_tabulate_targets(bench_session *bench) {
   const json_t *targets = json_object_get(bench->report, "targets");
   if (json_array_size(targets) == 0)
-    return true;
+    return;
   bench_table *table =
       bench_table_new(bench, "targets", "Targets", "measure|target|measured|outcome|study");
   static const char *const members[] = {"measure", "goal", "measured", "outcome", "study"};
@@ -49,5 +47,4 @@ bool bench_tabulate_targets(bench_session *bench) {
       json_t *cell = json_object_get(json_array_get(targets, i), members[member]);
       bench_cell_json(table, cell ? json_incref(cell) : json_null());
     }
-  return true;
 }

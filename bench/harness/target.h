@@ -20,11 +20,11 @@ static inline bench_bound bench_at_least(double ratio) {
 
 /* The median decides. With no samples the target shows as not run. */
 void bench_target(bench_session *bench, const bench_samples *measured, bench_bound bound,
-                  const char *format, ...) BENCH_PRINTF(4);
+                  const char *format, ...) APP_PRINTF(4);
 /* A sentence for the list of losses. A missed target is put there by itself. */
-void bench_loss(bench_session *bench, const char *format, ...) BENCH_PRINTF(2);
+void bench_loss(bench_session *bench, const char *format, ...) APP_PRINTF(2);
 
-/* Adds the table "targets", if the report has any. It cannot fail. */
-bool bench_tabulate_targets(bench_session *bench);
+/* Adds the table "targets", if the report has any. */
+void bench_tabulate_targets(bench_session *bench);
 
 #endif

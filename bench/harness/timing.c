@@ -75,11 +75,11 @@ static bool time_calls(bench_session *bench, double *seconds, const bench_task *
                        size_t calls) {
   if (task->prepare && !task->prepare(task->context))
     return BENCH_FAIL(bench, "%s could not be prepared", task->name);
-  const double start = bench_now();
+  const double start = app_seconds();
   for (size_t call = 0; call < calls; call++)
     if (!task->run(task->context))
       return BENCH_FAIL(bench, "%s failed", task->name);
-  *seconds = bench_now() - start;
+  *seconds = app_seconds() - start;
   return task->check(task->context) || BENCH_FAIL(bench, "%s gave a wrong result", task->name);
 }
 
@@ -114,18 +114,18 @@ static bool wants_round(const bench_options *options, unsigned repeats, unsigned
 
 bool bench_measure(bench_session *bench, bench_samples *out, const bench_task *tasks, size_t count,
                    unsigned repeats) {
-  size_t *calls = bench_alloc(count, sizeof *calls);
+  size_t *calls = app_zeroed(count, sizeof *calls);
   for (size_t i = 0; i < count; i++) {
     out[i].count = 0;
     calls[i] = 1;
   }
-  const double start = bench_now();
+  const double start = app_seconds();
   bool ok = true;
   unsigned rounds = 0;
   do {
     for (size_t i = 0; ok && i < count; i++)
       ok = take_sample(bench, &out[i], &calls[i], &tasks[i]);
-  } while (ok && wants_round(&bench->options, repeats, ++rounds, bench_now() - start));
+  } while (ok && wants_round(&bench->options, repeats, ++rounds, app_seconds() - start));
   free(calls);
   return ok;
 }

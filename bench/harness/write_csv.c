@@ -1,23 +1,13 @@
 /* Tables for programs, as RFC 4180: numbers in seconds, bytes and shares of 1, and beside each
  * repeated measurement its statistics. */
-#include "harness/output.h"
+#include "common/cells.h"
+#include "harness/write.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 static const char *const statistics[] = {"spread", "least",      "most",
                                          "mean",   "confidence", "repeats"};
 enum { STATISTICS = sizeof statistics / sizeof *statistics };
-
-/* An apostrophe keeps a spreadsheet from running the text as a formula. */
-static void write_field(FILE *out, const char *text, const char *suffix) {
-  fputs(*text && strchr("=+-@\t\r", *text) ? "\"'" : "\"", out);
-  for (; *text; text++) {
-    if (*text == '"')
-      fputc('"', out);
-    fputc(*text, out);
-  }
-  fprintf(out, "%s%s\"", *suffix ? " " : "", suffix);
-}
 
 static void write_member(FILE *out, const json_t *cell, const char *key) {
   if (json_object_get(cell, key))
@@ -37,14 +27,17 @@ static void write_line(FILE *out, const json_t *table, const json_t *cells) {
     const json_t *cell = json_array_get(cells, column);
     fputs(column > 0 ? "," : "", out);
     if (json_is_string(cell))
-      write_field(out, json_string_value(cell), "");
+      app_write_label(out, json_string_value(cell));
     write_member(out, cell, "value");
     if (!is_repeated(json_object_get(table, "rows"), column))
       continue;
     for (size_t i = 0; i < STATISTICS; i++) {
       fputc(',', out);
-      if (cells == headings)
-        write_field(out, json_string_value(cell), statistics[i]);
+      if (cells == headings && json_is_string(cell)) {
+        char *heading = app_format("%s %s", json_string_value(cell), statistics[i]);
+        app_write_label(out, heading);
+        free(heading);
+      }
       write_member(out, cell, statistics[i]);
     }
   }

@@ -1,6 +1,6 @@
 /* Tables for people: on the terminal and in Markdown. */
-#include "harness/output.h"
 #include "harness/table.h"
+#include "harness/write.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,15 +28,15 @@ static bool shows_confidence(const json_t *table) {
 static char *cell_text(const json_t *table, size_t line, size_t column) {
   const json_t *cell = cell_at(table, line, column);
   if (!json_is_object(cell))
-    return bench_format("%s", json_is_string(cell) ? json_string_value(cell) : "");
+    return app_format("%s", json_is_string(cell) ? json_string_value(cell) : "");
   const double repeats = bench_number_of(cell, "repeats");
   const bool of_mean = repeats > 1 && shows_confidence(table);
   const double value = bench_number_of(cell, of_mean ? "mean" : "value");
-  const bench_label label = bench_label_of(value, bench_unit_named(bench_text_of(cell, "unit")));
-  if (repeats <= 1)
-    return bench_format("%s%s", label.text, repeats == 1 ? " †" : "");
+  const app_text label = bench_label_of(value, bench_unit_named(bench_text_of(cell, "unit")));
+  if (repeats == 1 || !json_object_get(cell, of_mean ? "confidence" : "spread"))
+    return app_format("%s%s", label.text, repeats == 1 ? " †" : "");
   const double spread = bench_number_of(cell, of_mean ? "confidence" : "spread");
-  return bench_format("%s ±%.0f%%", label.text, spread > 0 ? 100 * spread / fabs(value) : 0);
+  return app_format("%s ±%.0f%%", label.text, spread > 0 ? 100 * spread / fabs(value) : 0);
 }
 
 static bool is_numeric(const json_t *table, size_t column) {
@@ -57,11 +57,11 @@ static json_t *notes_of(const json_t *table) {
       fewest = repeats > 1 ? fmin(fewest, repeats) : fewest;
       most = fmax(most, repeats);
     }
-  json_t *notes = bench_need(json_array());
+  json_t *notes = app_need(json_array());
   json_array_extend(notes, json_object_get(table, "notes"));
   if (most > 1) {
     char *runs =
-        fewest < most ? bench_format("%.0f to %.0f", fewest, most) : bench_format("%.0f", most);
+        fewest < most ? app_format("%.0f to %.0f", fewest, most) : app_format("%.0f", most);
     json_array_append_new(
         notes, shows_confidence(table)
                    ? json_sprintf("Means of %s runs, ± half the 95%% confidence interval.", runs)
@@ -73,12 +73,19 @@ static json_t *notes_of(const json_t *table) {
   return notes;
 }
 
+static size_t characters_in(const char *text) {
+  size_t count = 0;
+  for (; *text; text++)
+    count += (*text & 0xC0) != 0x80;
+  return count;
+}
+
 static size_t column_width(const json_t *table, size_t column) {
   size_t width = 0;
   for (size_t line = 0; line < line_count(table); line++) {
     char *text = cell_text(table, line, column);
-    if (bench_characters(text) > width)
-      width = bench_characters(text);
+    if (characters_in(text) > width)
+      width = characters_in(text);
     free(text);
   }
   return width;
@@ -90,7 +97,7 @@ void bench_write_text(FILE *out, const json_t *table) {
     int spaces = 0;
     for (size_t column = 0; column < column_count(table); column++) {
       char *text = cell_text(table, line, column);
-      const int padding = (int)(column_width(table, column) - bench_characters(text));
+      const int padding = (int)(column_width(table, column) - characters_in(text));
       const int before = is_numeric(table, column) ? padding : 0;
       spaces += 2 + before;
       if (*text) {
@@ -117,7 +124,7 @@ void bench_escape_markdown(FILE *out, const char *text) {
   }
 }
 
-void bench_write_markdown(FILE *out, const json_t *table) {
+void bench_write_markdown_rows(FILE *out, const json_t *table) {
   for (size_t line = 0; line < line_count(table); line++) {
     for (size_t column = 0; column < column_count(table); column++) {
       char *text = cell_text(table, line, column);
@@ -131,6 +138,10 @@ void bench_write_markdown(FILE *out, const json_t *table) {
       fputs(is_numeric(table, column) ? "|--:" : "|---", out);
     fputs(line == 0 ? "|\n" : "", out);
   }
+}
+
+void bench_write_markdown(FILE *out, const json_t *table) {
+  bench_write_markdown_rows(out, table);
   json_t *notes = notes_of(table);
   for (size_t i = 0; i < json_array_size(notes); i++) {
     fputs(i == 0 ? "\n" : "", out);

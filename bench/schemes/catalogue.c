@@ -10,15 +10,15 @@ static const char nothing[] = "nothing", sums[] = "weighted sums", anything[] = 
 /* Tables 2 to 5 of Alese et al., whose message also has 100 bytes. */
 #define COMPARED(keygen, encrypt, decrypt, bytes) \
   .published = {comparison, keygen, encrypt, decrypt, (bytes) / 100.0, {0}}
-#define CARRIER(title, implementation, bits, strength, when, ...) \
+#define MESSAGE_CIPHER(title, implementation, bits, strength, when, ...) \
   { \
     title, nothing, strength, when, measure_cipher, &(implementation), .size = (bits), \
                                                                        COMPARED(__VA_ARGS__) \
   }
-#define RSA(bits, ...) CARRIER("RSA-" #bits, rsa_cipher, bits, __VA_ARGS__)
-#define ELGAMAL(bits, ...) CARRIER("EC-ElGamal-" #bits, ec_elgamal_cipher, bits, __VA_ARGS__)
+#define RSA(bits, ...) MESSAGE_CIPHER("RSA-" #bits, rsa_cipher, bits, __VA_ARGS__)
+#define ELGAMAL(bits, ...) MESSAGE_CIPHER("EC-ElGamal-" #bits, ec_elgamal_cipher, bits, __VA_ARGS__)
 #define VANSTONE(bits, ...) \
-  CARRIER("Menezes-Vanstone-" #bits, menezes_vanstone_cipher, bits, __VA_ARGS__)
+  MESSAGE_CIPHER("Menezes-Vanstone-" #bits, menezes_vanstone_cipher, bits, __VA_ARGS__)
 
 const scheme catalogue[] = {
     {"AES-128-GCM", nothing, 128, ALWAYS, measure_cipher, .cipher = &aes_gcm_cipher, .size = 128,

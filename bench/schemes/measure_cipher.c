@@ -53,7 +53,7 @@ static bool check_key(void *context) {
   return send_message(context) && check_sent(context);
 }
 
-bool measure_cipher(bench_session *bench, findings *out) {
+bool measure_cipher(bench_session *bench, scheme_results *out) {
   const scheme *row = out->scheme;
   exchange state = {.cipher = row->cipher, .size = row->size};
   const bench_task keygen = {row->name, &state, new_message, make_key, check_key, 1};
@@ -62,7 +62,7 @@ bool measure_cipher(bench_session *bench, findings *out) {
       {row->name, &state, erase_decrypted, receive_message, check_decrypted, 1}};
   bench_samples samples[2] = {0};
   const bool ok = bench_measure(bench, &out->message.keygen, &keygen, 1,
-                                row->occasion == FULL_ONLY ? SLOWEST_KEYGEN_REPEATS : REPEATS) &&
+                                row->shown_in == FULL_ONLY ? SLOWEST_KEYGEN_REPEATS : REPEATS) &&
                   bench_measure(bench, samples, uses, 2, REPEATS);
   out->message.encrypt = samples[0];
   out->message.decrypt = samples[1];

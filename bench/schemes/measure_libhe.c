@@ -13,10 +13,10 @@ typedef struct {
 /* Columns are x0, x1 and so on. Free it. */
 static char *program_of(job_kind job) {
   if (job != JOB_GENOME)
-    return bench_format("%s", job == JOB_MEAN ? "sum(x0)" : "countif(x0*x0 > 250*x1)");
-  char *text = bench_format("0");
+    return app_format("%s", job == JOB_MEAN ? "sum(x0)" : "countif(x0*x0 > 250*x1)");
+  char *text = app_format("0");
   for (size_t variant = 0; variant < VARIANTS; variant++) {
-    char *longer = bench_format("%s + %u*x%zu", text, job_weight(job, variant), variant);
+    char *longer = app_format("%s + %u*x%zu", text, job_weight(job, variant), variant);
     free(text);
     text = longer;
   }
@@ -38,7 +38,7 @@ static he_status encrypt_rows(const keys *with, he_table **out, job_kind job, si
   for (size_t column = 0; column < columns; column++) {
     mpz_init(values[column]);
     cells[column] = values[column];
-    char *name = bench_format("x%zu", column);
+    char *name = app_format("x%zu", column);
     if (status == HE_OK)
       status = he_encoder_add_column(with->ev, encoder, name, type_of(job, column), NULL);
     free(name);
@@ -92,11 +92,12 @@ static he_status compute(he_evaluator *ev, he_table **out, job_kind kind, const 
 
 typedef struct {
   uint64_t rows, answer;
-} tally;
+} checksum;
 
-static bool tally_row(void *context, const char *label, const mpz_srcptr *cells, size_t count) {
+static bool add_to_checksum(void *context, const char *label, const mpz_srcptr *cells,
+                            size_t count) {
   (void)label;
-  tally *so_far = context;
+  checksum *so_far = context;
   if (count != 1 || !cells[0] || !mpz_fits_ulong_p(cells[0]))
     return false;
   so_far->answer += ++so_far->rows * mpz_get_ui(cells[0]);
@@ -106,14 +107,15 @@ static bool tally_row(void *context, const char *label, const mpz_srcptr *cells,
 static bool run_job(bench_session *bench, trial *out, void *context, job_kind job, size_t rows) {
   const keys *with = context;
   he_table *input = NULL, *output = NULL;
-  tally results = {0};
-  double clock = bench_now();
+  checksum results = {0};
+  double clock = app_seconds();
   bool ok = encrypt_rows(with, &input, job, rows) == HE_OK;
-  out->encrypt = lap(&clock);
+  out->encrypt = take_elapsed(&clock);
   ok = ok && compute(with->ev, &output, job, input) == HE_OK;
-  out->compute = lap(&clock);
-  ok = ok && he_table_decrypt(with->ev, with->secret_key, output, tally_row, &results) == HE_OK;
-  out->decrypt = lap(&clock);
+  out->compute = take_elapsed(&clock);
+  ok = ok &&
+       he_table_decrypt(with->ev, with->secret_key, output, add_to_checksum, &results) == HE_OK;
+  out->decrypt = take_elapsed(&clock);
   ok = ok && row_bytes(with, &out->bytes, input) == HE_OK;
   out->bytes *= (double)rows;
   out->answer = results.answer;
@@ -122,16 +124,16 @@ static bool run_job(bench_session *bench, trial *out, void *context, job_kind jo
   return ok || BENCH_FAIL(bench, "%s", he_message(with->ev));
 }
 
-bool measure_libhe(bench_session *bench, findings *out) {
-  keys with = {.ev = bench_need(he_evaluator_new())};
+bool measure_libhe(bench_session *bench, scheme_results *out) {
+  keys with = {.ev = app_need(he_evaluator_new())};
   he_evaluator_set_portable(with.ev, bench->options.portable);
   he_params *params = NULL;
-  double clock = bench_now();
+  double clock = app_seconds();
   bool ok = he_evaluator_set_threads(with.ev, 1) == HE_OK &&
             he_params_preset(with.ev, &params, out->scheme->variant, out->scheme->size) == HE_OK &&
             he_keygen(with.ev, &with.secret_key, NULL, &with.eval_key, params) == HE_OK &&
             he_evaluator_set_key(with.ev, with.eval_key) == HE_OK;
-  const double keygen_seconds = lap(&clock);
+  const double keygen_seconds = take_elapsed(&clock);
   for (job_kind job = 0; job < JOBS; job++)
     bench_samples_add(&out->jobs[job].keygen, keygen_seconds);
   out->security_bits = he_params_security_bits(params);

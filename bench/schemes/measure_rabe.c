@@ -7,9 +7,10 @@ const unsigned policy_sizes[POLICY_SIZES] = {1, 10, 20, 30};
 
 static bool run_policy(bench_session *bench, costs *out, const char *peer, const char *variant,
                        unsigned attributes) {
-  char *count = bench_format("%u", attributes);
+  char *count = app_format("%u", attributes);
   double figures[5];
-  const bool ok = run_peer(bench, figures, 5, (const char *[]){peer, variant, count, NULL});
+  char *output = bench_program_run(bench, (const char *[]){peer, variant, count, NULL});
+  const bool ok = read_figures(bench, figures, 5, output, peer);
   free(count);
   if (!ok)
     return false;
@@ -21,7 +22,7 @@ static bool run_policy(bench_session *bench, costs *out, const char *peer, const
   return true;
 }
 
-bool measure_rabe(bench_session *bench, findings *out) {
+bool measure_rabe(bench_session *bench, scheme_results *out) {
   char *peer = bench_program_find(bench, "rabe-peer");
   if (!peer) {
     out->remedy = "Install Rust, and run bench/peers/rabe/build.sh build/peers for the ABE rows.";

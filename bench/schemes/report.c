@@ -9,7 +9,7 @@ enum { BEAT_BYTES = 2, DAY_BEATS = 87896, GENOME_VARIANTS = 5000000 };
 
 static const bench_axis log_seconds = {"time", BENCH_SECONDS, true};
 
-static bool computes(const findings *found) {
+static bool computes(const scheme_results *found) {
   return found->scheme->rows[JOB_MEAN] > 0;
 }
 
@@ -17,19 +17,20 @@ static void cell_published(bench_table *table, double value, bench_unit unit) {
   bench_cell_number(table, value == 0 ? NAN : unit == BENCH_SECONDS ? value / 1000 : value, unit);
 }
 
-static void cell_seconds(bench_table *table, const findings *found, const bench_samples *seconds) {
+static void cell_seconds(bench_table *table, const scheme_results *found,
+                         const bench_samples *seconds) {
   if (found->remedy)
     bench_cell_not_run(table, found->remedy);
   else
     bench_cell_samples(table, seconds, BENCH_SECONDS);
 }
 
-static void cell_measured(bench_table *table, const findings *found, double value,
+static void cell_measured(bench_table *table, const scheme_results *found, double value,
                           bench_unit unit) {
   bench_cell_number(table, found->remedy ? NAN : value, unit);
 }
 
-static void summary_row(bench_table *table, const findings *found) {
+static void summary_row(bench_table *table, const scheme_results *found) {
   const scheme *row = found->scheme;
   const costs *cost = computes(found) ? &found->jobs[JOB_MEAN] : &found->message;
   const size_t plain_bytes = computes(found) ? BEAT_BYTES
@@ -48,7 +49,7 @@ static void summary_row(bench_table *table, const findings *found) {
     if (row->rows[job])
       cell_seconds(table, found, &found->jobs[job].compute);
     else
-      bench_cell_cannot(table);
+      bench_cell_text(table, "cannot");
   cell_published(table, row->published.encrypt, BENCH_SECONDS);
   cell_published(table, row->published.decrypt, BENCH_SECONDS);
   cell_published(table, row->published.growth, BENCH_TIMES);
@@ -57,7 +58,7 @@ static void summary_row(bench_table *table, const findings *found) {
     bench_note(table, "%s", row->note);
 }
 
-static void report_summary(bench_session *bench, const findings *all, size_t count) {
+static void report_summary(bench_session *bench, const scheme_results *all, size_t count) {
   bench_table *table = bench_table_new(
       bench, "schemes-summary", "Every scheme, on one thread",
       "scheme|security bits|computes|encrypt|decrypt|growth|mean heart rate|long QT|genome|"
@@ -70,13 +71,13 @@ static void report_summary(bench_session *bench, const findings *all, size_t cou
     summary_row(table, &all[row]);
 }
 
-static void report_message(bench_session *bench, const findings *all, size_t count) {
+static void report_message(bench_session *bench, const scheme_results *all, size_t count) {
   const char *title = "A message of 100 bytes";
   bench_table *table = bench_table_new(bench, "schemes-message", title,
                                        "scheme|make a key|encrypt|decrypt|size|published key");
   bench_table_show_confidence(table);
   bench_plot *plot = bench_plot_bars(bench, "schemes-message-plot", title, log_seconds);
-  for (const findings *found = all; found < all + count; found++) {
+  for (const scheme_results *found = all; found < all + count; found++) {
     const costs *cost = &found->message;
     if (!found->scheme->cipher)
       continue;
@@ -94,10 +95,8 @@ static void report_message(bench_session *bench, const findings *all, size_t cou
 static const struct {
   const char *title, *last_headings, *note;
 } job_texts[JOBS] = {
-    [JOB_MEAN] =
-        {"Mean heart rate, per beat", "server, a day|published, a day",
-         "A day is the time per beat multiplied by the survey's 87,896 beats. "
-         "That overstates it wherever the last sum over slots is a large part of a small job."},
+    [JOB_MEAN] = {"Mean heart rate, per beat", "published, a day",
+                  "The last sum over slots is a large part of so small a job."},
     [JOB_LONG_QT] = {"Long QT, per beat", "server, a day|published, a day",
                      "With BGV the owner squares and the server compares, as in the survey. With "
                      "libhe the server does both."},
@@ -106,7 +105,7 @@ static const struct {
                     "against Paillier-4096: 15 times as fast at the test, 18 at encryption, 3 at "
                     "the first share, and under a tenth of the storage."}};
 
-static void job_row(bench_table *table, const findings *found, job_kind job) {
+static void job_row(bench_table *table, const scheme_results *found, job_kind job) {
   const costs *cost = &found->jobs[job];
   bench_cell_text(table, "%s", found->scheme->name);
   cell_measured(table, found, (double)cost->rows, BENCH_PLAIN);
@@ -119,19 +118,21 @@ static void job_row(bench_table *table, const findings *found, job_kind job) {
     cell_measured(table, found, cost->bytes / VARIANTS * GENOME_VARIANTS, BENCH_BYTES);
     return;
   }
-  cell_measured(table, found, bench_median(&cost->compute) * DAY_BEATS, BENCH_SECONDS);
+  if (job == JOB_LONG_QT)
+    cell_measured(table, found, bench_median(&cost->compute) * DAY_BEATS, BENCH_SECONDS);
   cell_published(table, found->scheme->published.compute[job] * DAY_BEATS, BENCH_SECONDS);
 }
 
-static void report_job(bench_session *bench, const findings *all, size_t count, job_kind job) {
-  char *name = bench_format("schemes-%s", job_name(job));
-  char *plot_name = bench_format("%s-plot", name);
-  char *headings = bench_format("scheme|rows timed|make keys|encrypt|server|decrypt all|size|%s",
-                                job_texts[job].last_headings);
+static void report_job(bench_session *bench, const scheme_results *all, size_t count,
+                       job_kind job) {
+  char *name = app_format("schemes-%s", job_name(job));
+  char *plot_name = app_format("%s-plot", name);
+  char *headings = app_format("scheme|rows timed|make keys|encrypt|server|decrypt all|size|%s",
+                              job_texts[job].last_headings);
   bench_table *table = bench_table_new(bench, name, job_texts[job].title, headings);
   bench_note(table, "%s", job_texts[job].note);
   bench_plot *plot = bench_plot_bars(bench, plot_name, job_texts[job].title, log_seconds);
-  for (const findings *found = all; found < all + count; found++) {
+  for (const scheme_results *found = all; found < all + count; found++) {
     const costs *cost = &found->jobs[job];
     if (!found->scheme->rows[job])
       continue;
@@ -144,7 +145,8 @@ static void report_job(bench_session *bench, const findings *all, size_t count, 
   free(name);
 }
 
-static void policy_row(bench_table *table, bench_plot *plot, const findings *found, size_t size) {
+static void policy_row(bench_table *table, bench_plot *plot, const scheme_results *found,
+                       size_t size) {
   const costs *cost = &found->policies[size];
   const char *name = found->scheme->name;
   bench_cell_text(table, "%s", name);
@@ -154,14 +156,14 @@ static void policy_row(bench_table *table, bench_plot *plot, const findings *fou
   cell_seconds(table, found, &cost->encrypt);
   cell_seconds(table, found, &cost->decrypt);
   cell_measured(table, found, cost->bytes, BENCH_BYTES);
-  char *encrypt = bench_format("%s encrypt", name), *decrypt = bench_format("%s decrypt", name);
+  char *encrypt = app_format("%s encrypt", name), *decrypt = app_format("%s decrypt", name);
   bench_plot_point(plot, encrypt, policy_sizes[size], bench_median(&cost->encrypt));
   bench_plot_point(plot, decrypt, policy_sizes[size], bench_median(&cost->decrypt));
   free(decrypt);
   free(encrypt);
 }
 
-static void report_policies(bench_session *bench, const findings *all, size_t count) {
+static void report_policies(bench_session *bench, const scheme_results *all, size_t count) {
   const char *title = "Attribute-based encryption of 100 bytes";
   bench_table *table = bench_table_new(bench, "schemes-attributes", title,
                                        "scheme|attributes|set up|make a key|encrypt|decrypt|size");
@@ -171,7 +173,7 @@ static void report_policies(bench_session *bench, const findings *all, size_t co
   bench_plot *plot = bench_plot_lines(bench, "schemes-attributes-plot", title,
                                       (bench_axis){"attributes", BENCH_PLAIN, false},
                                       (bench_axis){"time", BENCH_SECONDS, false});
-  for (const findings *found = all; found < all + count; found++)
+  for (const scheme_results *found = all; found < all + count; found++)
     for (size_t size = 0; found->scheme->measure == measure_rabe && size < POLICY_SIZES; size++)
       if (found->remedy || found->policies[size].encrypt.count > 0)
         policy_row(table, plot, found, size);
@@ -193,7 +195,7 @@ static void report_sidebar(bench_session *bench) {
   }
 }
 
-void report_schemes(bench_session *bench, const findings *all, size_t count) {
+void report_schemes(bench_session *bench, const scheme_results *all, size_t count) {
   report_summary(bench, all, count);
   report_message(bench, all, count);
   for (job_kind job = 0; job < JOBS; job++)

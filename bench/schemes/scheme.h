@@ -23,13 +23,13 @@ typedef struct {
   const char *remedy; /* why it was not run, or NULL */
   unsigned security_bits;
   costs message, jobs[JOBS], policies[POLICY_SIZES];
-} findings;
+} scheme_results;
 
-typedef bool measure_fn(bench_session *bench, findings *out);
+typedef bool measure_fn(bench_session *bench, scheme_results *out);
 measure_fn measure_cipher, measure_additive, measure_libhe, measure_rabe, measure_lattigo;
 
 /* Which runs show a scheme. */
-typedef enum { ALWAYS, QUICK_ONLY, NOT_QUICK, FULL_ONLY } occasion;
+typedef enum { ALWAYS, QUICK_ONLY, NOT_QUICK, FULL_ONLY } shown_in;
 
 /* Another's figures, in milliseconds; 0 where there is none. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 struct scheme {
   const char *name, *computes;
   unsigned security_bits; /* 0 if it is broken; libhe gives its own */
-  occasion occasion;
+  shown_in shown_in;
   measure_fn *measure;
   const cipher *cipher;
   const additive *additive;
@@ -54,6 +54,6 @@ struct scheme {
 /* Until one has no name. */
 extern const scheme catalogue[];
 
-void report_schemes(bench_session *bench, const findings *all, size_t count);
+void report_schemes(bench_session *bench, const scheme_results *all, size_t count);
 
 #endif

@@ -11,9 +11,9 @@ unsigned trial_repeats(const bench_session *bench) {
   return bench->options.quick ? 1 : USUAL_REPEATS;
 }
 
-double lap(double *start) {
+double take_elapsed(double *start) {
   const double before = *start;
-  *start = bench_now();
+  *start = app_seconds();
   return *start - before;
 }
 
@@ -27,7 +27,7 @@ static void record(costs *out, const trial *done) {
   out->bytes = done->bytes / rows;
 }
 
-bool run_trials(bench_session *bench, findings *out, trial_fn *run, void *context) {
+bool run_trials(bench_session *bench, scheme_results *out, trial_fn *run, void *context) {
   const char *name = out->scheme->name;
   for (job_kind job = 0; job < JOBS; job++) {
     size_t rows = out->scheme->rows[job];
@@ -48,8 +48,7 @@ bool run_trials(bench_session *bench, findings *out, trial_fn *run, void *contex
   return true;
 }
 
-bool run_peer(bench_session *bench, double *out, size_t count, const char *const *arguments) {
-  char *output = bench_program_run(bench, arguments);
+bool read_figures(bench_session *bench, double *out, size_t count, char *output, const char *peer) {
   if (!output)
     return false;
   size_t read = 0;
@@ -62,5 +61,5 @@ bool run_peer(bench_session *bench, double *out, size_t count, const char *const
   }
   const bool understood = read == count && *at == '\n';
   free(output);
-  return understood || BENCH_FAIL(bench, "%s did not print %zu numbers", arguments[0], count);
+  return understood || BENCH_FAIL(bench, "%s did not print %zu numbers", peer, count);
 }

@@ -13,12 +13,13 @@ typedef struct {
 typedef bool trial_fn(bench_session *bench, trial *out, void *context, job_kind job, size_t rows);
 
 /* Fills out->jobs for every job that the scheme can do, or fails at a wrong answer. */
-bool run_trials(bench_session *bench, findings *out, trial_fn *run, void *context);
+bool run_trials(bench_session *bench, scheme_results *out, trial_fn *run, void *context);
 /* How many times to repeat what is too slow for bench_measure. */
 unsigned trial_repeats(const bench_session *bench);
-/* Reads exactly `count` numbers from a peer's output. */
-bool run_peer(bench_session *bench, double *out, size_t count, const char *const *arguments);
+/* Reads exactly `count` numbers from a peer's output, and frees it. It is NULL if the peer failed.
+ */
+bool read_figures(bench_session *bench, double *out, size_t count, char *output, const char *peer);
 /* The seconds since *start, which becomes now. */
-double lap(double *start);
+double take_elapsed(double *start);
 
 #endif

@@ -1,6 +1,5 @@
 #include "security/lattice.h"
 
-#include "harness/input.h"
 #include "harness/process.h"
 
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 #include <sys/resource.h>
 
 basis basis_new(size_t size) {
-  const basis lattice = {size, bench_alloc(size * size, sizeof(mpz_t))};
+  const basis lattice = {size, app_zeroed(size * size, sizeof(mpz_t))};
   for (size_t entry = 0; entry < size * size; entry++)
     mpz_init(lattice.entries[entry]);
   return lattice;
@@ -20,7 +19,8 @@ void basis_free(basis *lattice) {
   free(lattice->entries);
 }
 
-static void write_basis(FILE *out, const basis *lattice) {
+static void write_basis(FILE *out, const void *context) {
+  const basis *lattice = context;
   fputc('[', out);
   for (size_t row = 0; row < lattice->size; row++) {
     fputc('[', out);
@@ -49,17 +49,10 @@ static double seconds_of_children(void) {
 }
 
 bool basis_reduce(reducer *fplll, basis *lattice) {
-  bench_input input;
-  if (!bench_input_open(fplll->bench, &input))
-    return false;
-  write_basis(input.file, lattice);
   const double before = seconds_of_children();
-  char *output =
-      bench_input_flush(fplll->bench, &input)
-          ? bench_program_run(fplll->bench, (const char *[]){fplll->program, input.path, NULL})
-          : NULL;
+  char *output = bench_program_feed(fplll->bench, (const char *[]){fplll->program, NULL},
+                                    write_basis, lattice);
   fplll->seconds += seconds_of_children() - before;
-  bench_input_close(&input);
   const bool ok = output && (read_basis(lattice, output) ||
                              BENCH_FAIL(fplll->bench, "%s printed no basis", fplll->program));
   free(output);

@@ -4,47 +4,46 @@
 #include "engine/integer/integer.h"
 #include "engine/integer/shape.h"
 #include "engine/registry.h"
-#include "harness/bench.h"
 #include "security/attack.h"
+#include "studies.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Slow for a processor of today, so that a break is not made to look dearer than it was. */
+/* Slow for a processor of today, so that a break is not made to look costlier than it was. */
 static const double cycles_per_second = 2e9;
 
-typedef enum { QUICK, USUAL, FULL } effort;
-
 typedef struct {
-  effort least_effort;
+  bench_tier tier;
   he_integer_attack attack;
-  const char *preset; /* or NULL for a rung of the ladder, with these numbers */
+  const char *preset; /* or NULL for custom parameters, with these numbers */
   target_numbers numbers;
-} rung;
+} attack_case;
 
-static const rung ladder[] = {{QUICK, HE_ATTACK_LATTICE, .preset = "paper-1024"},
-                              {QUICK, HE_ATTACK_LATTICE, .preset = "paper-2048"},
-                              {USUAL, HE_ATTACK_LATTICE, .preset = "paper-4096"},
-                              {USUAL, HE_ATTACK_LATTICE, .preset = "paper-8192"},
-                              {QUICK, HE_ATTACK_LATTICE, .numbers = {8, 640, 5120, 32}},
-                              {USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 10240, 32}},
-                              {USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 15360, 32}},
-                              {USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 20480, 32}},
-                              {USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 25600, 32}},
-                              {FULL, HE_ATTACK_LATTICE, .numbers = {8, 640, 35840, 32}},
-                              {QUICK, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 40}},
-                              {USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 60}},
-                              {USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 90}},
-                              {USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 120}},
-                              {USUAL, HE_ATTACK_KNAPSACK, .preset = "toy"}};
+static const attack_case cases[] = {
+    {BENCH_QUICK, HE_ATTACK_LATTICE, .preset = "paper-1024"},
+    {BENCH_QUICK, HE_ATTACK_LATTICE, .preset = "paper-2048"},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .preset = "paper-4096"},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .preset = "paper-8192"},
+    {BENCH_QUICK, HE_ATTACK_LATTICE, .numbers = {8, 640, 5120, 32}},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 10240, 32}},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 15360, 32}},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 20480, 32}},
+    {BENCH_USUAL, HE_ATTACK_LATTICE, .numbers = {8, 640, 25600, 32}},
+    {BENCH_FULL, HE_ATTACK_LATTICE, .numbers = {8, 640, 35840, 32}},
+    {BENCH_QUICK, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 40}},
+    {BENCH_USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 60}},
+    {BENCH_USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 90}},
+    {BENCH_USUAL, HE_ATTACK_KNAPSACK, .numbers = {8, 1024, 4096, 120}},
+    {BENCH_USUAL, HE_ATTACK_KNAPSACK, .preset = "toy"}};
 
-static bool params_of(bench_session *bench, he_params *out, const rung *step) {
-  const target_numbers *numbers = &step->numbers;
+static bool params_of(bench_session *bench, he_params *out, const attack_case *row) {
+  const target_numbers *numbers = &row->numbers;
   he_error error;
   *out = (he_params){.slots = 1};
   he_integer_custom(out, numbers->rho, numbers->eta, numbers->gamma, numbers->hints);
-  const he_status status = step->preset ? he_params_of_preset(out, step->preset, 1, &error)
-                                        : he_params_complete(out, &error);
+  const he_status status = row->preset ? he_params_of_preset(out, row->preset, 1, &error)
+                                       : he_params_complete(out, &error);
   return status == HE_OK || BENCH_FAIL(bench, "%s", error.message);
 }
 
@@ -84,26 +83,26 @@ static bool measure(bench_session *bench, bench_table *table, const char *progra
                     bits, estimate);
 }
 
-static bool climb(bench_session *bench, bench_table *table, const char *program, const rung *step) {
+static bool run_case(bench_session *bench, bench_table *table, const char *program,
+                     const attack_case *row) {
   he_params params;
-  if (!params_of(bench, &params, step))
+  if (!params_of(bench, &params, row))
     return false;
   he_attack attacks[HE_MAX_ATTACKS];
   const uint64_t *numbers = params.numbers;
   he_integer_cost_attacks(attacks, numbers[HE_RHO], numbers[HE_ETA], numbers[HE_GAMMA],
                           numbers[HE_HINTS], 1);
-  const he_attack *attack = &attacks[step->attack];
+  const he_attack *attack = &attacks[row->attack];
   bench_progress(bench, "%s: %s", params.name, attack->name);
   bench_cell_text(table, "%s", params.name);
   for (size_t number = 0; number < HE_INTEGER_NUMBERS; number++)
     bench_cell_number(table, (double)numbers[number], BENCH_PLAIN);
   bench_cell_text(table, "%s", attack->name);
   bench_cell_number(table, floor(10 * attack->bits) / 10, BENCH_PLAIN);
-  return measure(bench, table, program, &params, step->attack, attack->bits);
+  return measure(bench, table, program, &params, row->attack, attack->bits);
 }
 
-static bool run(bench_session *bench) {
-  const effort allowed = bench->options.quick ? QUICK : bench->options.full ? FULL : USUAL;
+bool study_security(bench_session *bench) {
   char *program = bench_program_find(bench, "fplll");
   bench_table *table = bench_table_new(
       bench, "security-breaks", "Fresh keys, broken with fplll",
@@ -111,12 +110,9 @@ static bool run(bench_session *bench) {
   bench_note(table, "Each row is one key, recovered and compared with the real one. Bits are log2 "
                     "of fplll's processor time in cycles of 2 GHz, its start-up included.");
   bool ok = true;
-  for (size_t step = 0; step < HE_COUNT_OF(ladder); step++)
-    if (ladder[step].least_effort <= allowed)
-      ok = climb(bench, table, program, &ladder[step]) && ok;
+  for (size_t row = 0; row < HE_COUNT_OF(cases); row++)
+    if (bench_reaches(&bench->options, cases[row].tier))
+      ok = run_case(bench, table, program, &cases[row]) && ok;
   free(program);
   return ok;
 }
-
-const bench_command bench_security_command = {
-    "security", "check the security estimate by breaking fresh keys", run, false};

@@ -56,7 +56,7 @@ bool target_open(bench_session *bench, target *out, const he_params *params) {
   exposed *seen = &out->seen;
   seen->numbers = (target_numbers){shape->rho, shape->eta, shape->gamma, shape->hints};
   seen->fraction_bits = 64 * shape->limbs + 63;
-  seen->hints = bench_alloc(shape->hints, sizeof *seen->hints);
+  seen->hints = app_zeroed(shape->hints, sizeof *seen->hints);
   mpz_inits(out->secret, seen->modulus, NULL);
   for (size_t index = 0; index < TARGET_CIPHERTEXTS; index++)
     mpz_init(seen->ciphertexts[index]);
@@ -64,10 +64,10 @@ bool target_open(bench_session *bench, target *out, const he_params *params) {
     mpz_init(seen->hints[hint]);
 
   uint8_t *const keys[HE_EVAL_KEY + 1] = {
-      [HE_SECRET_KEY] = bench_alloc(params->key_bytes[HE_SECRET_KEY], 1),
-      [HE_EVAL_KEY] = bench_alloc(params->key_bytes[HE_EVAL_KEY], 1)};
+      [HE_SECRET_KEY] = app_zeroed(params->key_bytes[HE_SECRET_KEY], 1),
+      [HE_EVAL_KEY] = app_zeroed(params->key_bytes[HE_EVAL_KEY], 1)};
   uint8_t *packed =
-      bench_alloc(params->engine->packed_bytes(params, HE_PACKED_SECRET, TARGET_CIPHERTEXTS), 1);
+      app_zeroed(params->engine->packed_bytes(params, HE_PACKED_SECRET, TARGET_CIPHERTEXTS), 1);
   he_work work = he_work_default();
   const he_status status = fill(out, params, keys, packed, &work);
   free(packed);

@@ -2,32 +2,34 @@
 
 #include <unistd.h>
 
-enum { MOST_ARGUMENTS = 24 };
+enum { MOST_ARGUMENTS = 32 };
 
-const char suite_column_program[] = "sum(rr)";
-
-static double last_line_number(const char *text) {
-  const char *end = strrchr(text, '\n'), *line = end ? memrchr(text, '\n', end - text) : NULL;
-  return line ? strtod(line, NULL) : NAN;
+char *suite_find_he(bench_session *bench) {
+  char *he = bench_program_find(bench, "he");
+  if (!he)
+    bench_record_failure(bench, "he must be built beside he-bench");
+  return he;
 }
 
-bool suite_run_he(bench_session *bench, double *peak_bytes, const char *const *arguments) {
-  char *meter = bench_program_find(bench, "he-bench-peak"), *he = bench_program_find(bench, "he");
-  const char *command[MOST_ARGUMENTS] = {meter, he};
-  size_t count = 2;
-  while (*arguments && count < MOST_ARGUMENTS - 2)
-    command[count++] = *arguments++;
-  command[count] = bench->options.portable ? "--portable" : NULL;
-  char *output = NULL;
-  if (meter && he)
-    output = bench_program_run(bench, command);
-  else
-    bench_record_failure(bench, "he and he-bench-peak must be built beside he-bench");
+bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
+                       const char *const *arguments, unsigned threads) {
+  const char *words[MOST_ARGUMENTS] = {"time", "--append", "--output=/dev/stdout",
+                                       "--format=peak %M"};
+  size_t count = 4;
+  while (*command)
+    words[count++] = *command++;
+  while (*arguments)
+    words[count++] = *arguments++;
+  char *option = app_format("--threads=%u", threads);
+  words[count++] = option;
+  words[count++] = "--quiet";
+  words[count] = bench->options.portable ? "--portable" : NULL;
+  char *output = bench_program_run(bench, words);
+  const char *peak = output ? strstr(output, "peak ") : NULL;
+  *peak_bytes = peak ? 1024 * strtod(peak + strlen("peak "), NULL) : NAN;
   const bool ok = output != NULL;
-  *peak_bytes = ok ? last_line_number(output) : NAN;
   free(output);
-  free(meter);
-  free(he);
+  free(option);
   return ok;
 }
 
@@ -71,16 +73,16 @@ bool suite_column_make(bench_session *bench, suite_column *out, const char *pres
   bench_progress(bench, "encrypting %s rows on %s", bench_label_of((double)rows, BENCH_PLAIN).text,
                  preset);
   const char *temporary = getenv("TMPDIR");
-  char *folder = bench_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+  char *folder = app_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
   if (!mkdtemp(folder)) {
     bench_record_failure(bench, "cannot make %s: %m", folder);
     free(folder);
     return false;
   }
   out->folder = folder;
-  out->key_path = bench_format("%s/eval.key", folder);
-  out->input_path = bench_format("%s/rr.he", folder);
-  out->output_path = bench_format("%s/sum.he", folder);
+  out->key_path = app_format("%s/eval.key", folder);
+  out->input_path = app_format("%s/rr.he", folder);
+  out->output_path = app_format("%s/sum.he", folder);
   return write_files(out);
 }
 
@@ -100,7 +102,8 @@ static bool read_sum(void *context, const char *label, const mpz_srcptr *cells, 
   return true;
 }
 
-bool suite_column_check(const suite_column *column) {
+static bool check_sum(void *context) {
+  const suite_column *column = ((const suite_sum *)context)->column;
   he_evaluator *ev = column->keys->ev;
   he_table *table = NULL;
   mpz_t sum;
@@ -112,4 +115,19 @@ bool suite_column_check(const suite_column *column) {
   mpz_clear(sum);
   he_table_free(table);
   return right && unlink(column->output_path) == 0;
+}
+
+static bool run_sum(void *context) {
+  suite_sum *sum = context;
+  const suite_column *column = sum->column;
+  const char *const arguments[] = {"--key",   column->key_path,   "--out", column->output_path,
+                                   "sum(rr)", column->input_path, NULL};
+  double peak = 0;
+  const bool ok = suite_run_command(column->bench, &peak, sum->command, arguments, sum->threads);
+  bench_samples_add(&sum->peak_bytes, peak);
+  return ok;
+}
+
+bench_task suite_sum_task(suite_sum *sum) {
+  return (bench_task){sum->command[0], sum, NULL, run_sum, check_sum, 1};
 }

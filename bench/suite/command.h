@@ -4,10 +4,16 @@
 
 #include "suite/suite.h"
 
-/* Runs `he` with the arguments, which end with NULL, and gives the most memory that it held. */
-bool suite_run_he(bench_session *bench, double *peak_bytes, const char *const *arguments);
+enum { SUITE_COMMAND_WORDS = 8 };
 
-/* A column of made-up heartbeat intervals on disk, with its key, for `he run` to sum. */
+/* Runs the command with the arguments, each of which ends with NULL, under GNU time. Gives the most
+ * memory that it held: Linux would count our own size in the peak of a direct child. */
+bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
+                       const char *const *arguments, unsigned threads);
+/* The path of `he`, to free; NULL after a failure. */
+char *suite_find_he(bench_session *bench);
+
+/* The sum of a column of made-up heartbeat intervals, whose files are on disk with their key. */
 typedef struct {
   bench_session *bench;
   const suite_keys *keys;
@@ -16,13 +22,19 @@ typedef struct {
   double input_bytes;
 } suite_column;
 
-extern const char suite_column_program[];
-
 /* Release it even if this fails. */
 bool suite_column_make(bench_session *bench, suite_column *out, const char *preset, uint64_t rows);
 /* Removes its files. */
 void suite_column_release(suite_column *column);
-/* Whether the output decrypts to the sum. It is then removed, ready for the next run. */
-bool suite_column_check(const suite_column *column);
+
+typedef struct {
+  const suite_column *column;
+  const char *command[SUITE_COMMAND_WORDS]; /* such as he and run; ends with NULL */
+  unsigned threads;
+  bench_samples peak_bytes; /* of each run */
+} suite_sum;
+
+/* Times the whole command, and checks that its output decrypts to the sum. */
+bench_task suite_sum_task(suite_sum *sum);
 
 #endif

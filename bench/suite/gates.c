@@ -2,7 +2,7 @@
 
 #include "engine/owner.h"
 #include "engine/server.h"
-#include "suite/yardstick.h"
+#include "suite/gmp_product.h"
 
 enum { BATCH = 8 };
 
@@ -28,25 +28,25 @@ typedef struct {
   he_gate_call calls[BATCH];
   uint8_t *plain, *decrypted; /* a byte for each slot of each bit */
   uint8_t *bits, *fresh, *whole;
-} rig;
+} gate_trial;
 
-static void *bit_at(const rig *at, size_t index) {
+static void *bit_at(const gate_trial *at, size_t index) {
   return at->bits + index * at->params->bit_bytes;
 }
 
-static uint8_t *plain_at(const rig *at, size_t index) {
+static uint8_t *plain_at(const gate_trial *at, size_t index) {
   return at->plain + index * at->params->slots;
 }
 
-static size_t packed_bytes(const rig *at, he_packing packing, size_t count) {
+static size_t packed_bytes(const gate_trial *at, he_packing packing, size_t count) {
   return at->params->engine->packed_bytes(at->params, packing, count);
 }
 
-static bool succeeded(rig *at, he_status status) {
+static bool succeeded(gate_trial *at, he_status status) {
   return status == HE_OK || BENCH_FAIL(at->bench, "status %d: %s", status, at->work.error.message);
 }
 
-static bool encrypt_from(rig *at, size_t first, size_t count) {
+static bool encrypt_from(gate_trial *at, size_t first, size_t count) {
   he_seed seed;
   return succeeded(at, he_seed_draw(&seed, &at->work.error)) &&
          succeeded(at, he_owner_of(at->params)
@@ -54,7 +54,7 @@ static bool encrypt_from(rig *at, size_t first, size_t count) {
                                      &at->work));
 }
 
-static bool unpack_from(rig *at, size_t first, size_t count) {
+static bool unpack_from(gate_trial *at, size_t first, size_t count) {
   const he_packed run = {HE_PACKED_SECRET, count, at->fresh};
   for (size_t i = 0; i < count; i++)
     if (!succeeded(at, at->params->server->unpack(at->eval_key, at->scratch, bit_at(at, first + i),
@@ -63,20 +63,20 @@ static bool unpack_from(rig *at, size_t first, size_t count) {
   return true;
 }
 
-static void pack_outputs(rig *at) {
+static void pack_outputs(gate_trial *at) {
   for (size_t i = 0; i < at->outputs; i++)
     at->params->server->pack(at->eval_key, at->whole + i * packed_bytes(at, HE_PACKED_WHOLE, 1),
                              bit_at(at, at->inputs + i));
 }
 
 static bool decrypt_outputs(void *context) {
-  rig *at = context;
+  gate_trial *at = context;
   const he_packed run = {HE_PACKED_WHOLE, at->outputs, at->whole};
   return succeeded(
       at, he_owner_of(at->params)->decrypt(at->secret_key, at->decrypted, NULL, &run, &at->work));
 }
 
-static uint8_t right_output(const rig *at, size_t output, size_t slot) {
+static uint8_t right_output(const gate_trial *at, size_t output, size_t slot) {
   if (at->gate == SUITE_BATCH || at->inputs == 0)
     return plain_at(at, output)[slot];
   unsigned ones = 0;
@@ -86,7 +86,7 @@ static uint8_t right_output(const rig *at, size_t output, size_t slot) {
 }
 
 static bool prepare(void *context) {
-  rig *at = context;
+  gate_trial *at = context;
   const size_t slots = at->params->slots, count = at->inputs + at->outputs;
   for (size_t i = 0; i < count * slots; i++)
     at->plain[i] = suite_random() & 1;
@@ -102,12 +102,12 @@ static bool prepare(void *context) {
 }
 
 static bool encrypt_outputs(void *context) {
-  rig *at = context;
+  gate_trial *at = context;
   return encrypt_from(at, 0, at->outputs);
 }
 
 static bool run_gates(void *context) {
-  rig *at = context;
+  gate_trial *at = context;
   for (size_t done = 0; done < at->call_count; done += at->params->batch) {
     const size_t count = HE_MIN(at->call_count - done, at->params->batch);
     if (!succeeded(at, at->params->server->run(at->eval_key, at->scratch, at->calls + done, count)))
@@ -117,7 +117,7 @@ static bool run_gates(void *context) {
 }
 
 static bool check(void *context) {
-  rig *at = context;
+  gate_trial *at = context;
   if (at->gate == SUITE_ENCRYPT && !unpack_from(at, 0, at->outputs))
     return false;
   pack_outputs(at);
@@ -130,7 +130,7 @@ static bool check(void *context) {
   return true;
 }
 
-static void wire_calls(rig *at) {
+static void wire_calls(gate_trial *at) {
   const he_gate gate = engine_gates[at->gate];
   const unsigned inputs = he_gate_inputs(gate), outputs = he_gate_outputs(gate);
   for (size_t call = 0; call < at->call_count; call++) {
@@ -142,25 +142,25 @@ static void wire_calls(rig *at) {
   }
 }
 
-static void allocate(rig *at) {
+static void allocate(gate_trial *at) {
   const size_t count = at->inputs + at->outputs;
-  at->scratch = bench_need(at->params->server->scratch_new(at->eval_key));
-  at->plain = bench_alloc(count, at->params->slots);
-  at->decrypted = bench_alloc(at->outputs, at->params->slots);
-  at->bits = bench_need(he_alloc_aligned(count, at->params->bit_bytes));
-  at->fresh = bench_alloc(packed_bytes(at, HE_PACKED_SECRET, count), 1);
-  at->whole = bench_alloc(packed_bytes(at, HE_PACKED_WHOLE, at->outputs), 1);
+  at->scratch = app_need(at->params->server->scratch_new(at->eval_key));
+  at->plain = app_zeroed(count, at->params->slots);
+  at->decrypted = app_zeroed(at->outputs, at->params->slots);
+  at->bits = app_need(he_alloc_aligned(count, at->params->bit_bytes));
+  at->fresh = app_zeroed(packed_bytes(at, HE_PACKED_SECRET, count), 1);
+  at->whole = app_zeroed(packed_bytes(at, HE_PACKED_WHOLE, at->outputs), 1);
 }
 
 bench_task suite_gate_task(bench_session *bench, const suite_keys *keys, suite_gate gate) {
-  rig *at = bench_alloc(1, sizeof *at);
-  *at = (rig){.bench = bench,
-              .gate = gate,
-              .params = he_key_params(keys->eval),
-              .secret_key = keys->opened_secret,
-              .eval_key = keys->opened_eval,
-              .work = he_work_default(),
-              .outputs = BATCH};
+  gate_trial *at = app_zeroed(1, sizeof *at);
+  *at = (gate_trial){.bench = bench,
+                     .gate = gate,
+                     .params = he_key_params(keys->eval),
+                     .secret_key = keys->opened_secret,
+                     .eval_key = keys->opened_eval,
+                     .work = he_work_default(),
+                     .outputs = BATCH};
   at->work.portable = bench->options.portable;
   bench_task task = {.name = suite_gate_names[gate],
                      .context = at,
@@ -181,7 +181,7 @@ bench_task suite_gate_task(bench_session *bench, const suite_keys *keys, suite_g
 }
 
 void suite_gate_release(const bench_task *task) {
-  rig *at = task->context;
+  gate_trial *at = task->context;
   at->params->server->scratch_free(at->scratch);
   he_free(at->bits);
   free(at->plain);
@@ -204,7 +204,7 @@ bool suite_time_gates(bench_session *bench, suite_gate_times *out, const suite_k
   bench_samples times[SUITE_GATES + 1] = {{0}};
   for (suite_gate gate = 0; gate < SUITE_GATES; gate++)
     tasks[gate] = suite_gate_task(bench, keys, gate);
-  tasks[SUITE_GATES] = suite_yardstick_task(gamma);
+  tasks[SUITE_GATES] = suite_gmp_product_task(gamma);
   const bool ok =
       bench_measure(bench, times, tasks, SUITE_GATES + (gamma > 0), repeats_for(keys->params));
   for (suite_gate gate = 0; gate < SUITE_GATES; gate++) {
@@ -212,6 +212,6 @@ bool suite_time_gates(bench_session *bench, suite_gate_times *out, const suite_k
     suite_gate_release(&tasks[gate]);
   }
   out->product = times[SUITE_GATES];
-  suite_yardstick_release(&tasks[SUITE_GATES]);
+  suite_gmp_product_release(&tasks[SUITE_GATES]);
   return ok;
 }

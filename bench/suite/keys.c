@@ -18,16 +18,16 @@ static bool expand(bench_session *bench, suite_keys *keys) {
 
 bool suite_keys_make(bench_session *bench, suite_keys *out, const char *preset, unsigned slots,
                      unsigned threads) {
-  he_evaluator *ev = bench_need(he_evaluator_new());
+  he_evaluator *ev = app_need(he_evaluator_new());
   *out = (suite_keys){.ev = ev};
   he_evaluator_set_portable(ev, bench->options.portable);
   if (!suite_ok(bench, ev, he_evaluator_set_threads(ev, threads)) ||
       !suite_ok(bench, ev, he_params_preset(ev, &out->params, preset, slots)))
     return false;
-  const double start = bench_now();
+  const double start = app_seconds();
   const bool ok = suite_ok(bench, ev, he_keygen(ev, &out->secret, NULL, &out->eval, out->params)) &&
                   suite_ok(bench, ev, he_evaluator_set_key(ev, out->eval)) && expand(bench, out);
-  out->keygen_seconds = bench_now() - start;
+  out->keygen_seconds = app_seconds() - start;
   return ok;
 }
 
@@ -61,7 +61,7 @@ const suite_keys *suite_keys_of(bench_session *bench, const char *preset) {
     if (strcmp(he_params_name(kept->keys.params), preset) == 0)
       return &kept->keys;
   bench_progress(bench, "making keys for %s", preset);
-  kept_keys *kept = bench_alloc(1, sizeof *kept);
+  kept_keys *kept = app_zeroed(1, sizeof *kept);
   if (!suite_keys_make(bench, &kept->keys, preset, 1, bench->options.threads)) {
     release_kept(kept);
     return NULL;

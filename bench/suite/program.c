@@ -34,7 +34,7 @@ static bool compile(trial *at) {
   while (at->input_count < he_program_inputs(at->program)) {
     const size_t i = at->input_count++;
     mpz_init(at->plain[i]);
-    at->inputs[i] = bench_need(he_int_new());
+    at->inputs[i] = app_need(he_int_new());
     const char *name = he_program_input_name(at->program, i);
     if (!he_program_literal(at->program, i, at->plain[i]) &&
         !passed(at, he_program_declare(ev, at->program, name, type, NULL)))
@@ -70,7 +70,7 @@ static bool prepare(void *context) {
       return false;
   }
   he_int_free(at->result);
-  at->result = bench_need(he_int_new());
+  at->result = app_need(he_int_new());
   he_evaluator_reset(ev);
   return passed(at, he_evaluator_set_threads(ev, at->spec->threads));
 }
@@ -121,9 +121,9 @@ static void announce(const bench_session *bench, const suite_program *program) {
 
 bool suite_time_programs(bench_session *bench, suite_outcome *out, const suite_program *programs,
                          size_t count, unsigned repeats) {
-  trial *trials = bench_alloc(count, sizeof *trials);
-  bench_task *tasks = bench_alloc(count, sizeof *tasks);
-  bench_samples *seconds = bench_alloc(count, sizeof *seconds);
+  trial *trials = app_zeroed(count, sizeof *trials);
+  bench_task *tasks = app_zeroed(count, sizeof *tasks);
+  bench_samples *seconds = app_zeroed(count, sizeof *seconds);
   bool ok = true;
   for (size_t i = 0; ok && i < count; i++) {
     trials[i] = (trial){.bench = bench, .spec = &programs[i]};

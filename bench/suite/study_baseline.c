@@ -77,7 +77,7 @@ static bool compare(bench_session *bench, bench_table *table, const char *preset
   return ok;
 }
 
-static bool run(bench_session *bench) {
+bool study_baseline(bench_session *bench) {
   static const char *const presets[] = {"paper-1024", "paper-2048", "paper-4096", "paper-8192",
                                         "toy"};
   bench_table *table =
@@ -91,6 +91,3 @@ static bool run(bench_session *bench) {
       return false;
   return true;
 }
-
-const bench_command bench_baseline_command = {
-    "baseline", "our denoise against the one in the paper's sidebar", run, true};

@@ -23,8 +23,8 @@ static bench_table *begin_table(bench_session *bench, const char *title) {
 }
 
 static bool add_widths(bench_session *bench, bench_table *table, const char *preset) {
-  char *name = bench_format("wide-%s", preset);
-  char *title = bench_format("Six operations on %s, up to 64 bits", preset);
+  char *name = app_format("wide-%s", preset);
+  char *title = app_format("Six operations on %s, up to 64 bits", preset);
   bench_plot *plot =
       bench_plot_lines(bench, name, title, (bench_axis){"operand bits", BENCH_PLAIN, true},
                        (bench_axis){"time", BENCH_SECONDS, true});
@@ -42,11 +42,11 @@ static bool add_widths(bench_session *bench, bench_table *table, const char *pre
   return true;
 }
 
-static bool run_wide(bench_session *bench) {
+bool study_wide(bench_session *bench) {
   bench_table *table = begin_table(bench, "Six operations, up to 64 bits");
   for (size_t i = 0; he_preset_name(i); i++) {
     const char *preset = he_preset_name(i);
-    const bool is_usual = suite_tier_of(preset) == SUITE_QUICK || strcmp(preset, "toy") == 0;
+    const bool is_usual = suite_tier_of(preset) == BENCH_QUICK || strcmp(preset, "toy") == 0;
     if ((is_usual || bench->options.presets.count > 0) && suite_wants_preset(bench, preset) &&
         !add_widths(bench, table, preset))
       return false;
@@ -75,7 +75,7 @@ static bool add_preset(bench_session *bench, bench_table *table, bench_plot *plo
   return true;
 }
 
-static bool run_presets(bench_session *bench) {
+bool study_presets(bench_session *bench) {
   static const char title[] = "Operations on 8 bits, by preset";
   bench_table *table = begin_table(bench, title);
   bench_plot *plot =
@@ -88,8 +88,3 @@ static bool run_presets(bench_session *bench) {
   suite_forget_keys(bench);
   return ok;
 }
-
-const bench_command bench_wide_command = {"wide", "six operations on 16, 32 and 64 bits", run_wide,
-                                          true};
-const bench_command bench_presets_command = {"presets", "six operations on every preset",
-                                             run_presets, true};

@@ -55,8 +55,7 @@ static void record_losses(bench_session *bench, const char *preset, const step *
                bench_label_of(ratio, BENCH_TIMES).text);
   }
   if (*list)
-    bench_loss(bench, "On %s, these take longer than the times published in 2010: %s.", preset,
-               list);
+    bench_loss(bench, "Slower on %s than published in 2010: %s.", preset, list);
 }
 
 static bool measure_key(bench_session *bench, bench_table *table, bench_plot *plot,
@@ -82,7 +81,7 @@ static bool measure_key(bench_session *bench, bench_table *table, bench_plot *pl
   return true;
 }
 
-static bool run(bench_session *bench) {
+bool study_bits(bench_session *bench) {
   static const char title[] = "One bit, by key size (the paper's Table 1)";
   bench_table *table = bench_table_new(bench, "bits", title, "key bits|step|time|published");
   bench_note(table, "One thread. %s", published_note);
@@ -97,6 +96,3 @@ static bool run(bench_session *bench) {
       return false;
   return true;
 }
-
-const bench_command bench_bits_command = {"bits", "the paper's Table 1: one bit, by key size", run,
-                                          true};

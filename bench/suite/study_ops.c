@@ -20,7 +20,7 @@ static void record_targets(bench_session *bench, const char *preset,
   for (size_t i = 0; i < HE_COUNT_OF(targets); i++) {
     const bench_samples ratio = bench_ratio(&times->gate[targets[i].gate], &times->product);
     if (strcmp(targets[i].preset, preset) == 0)
-      bench_target(bench, &ratio, bench_at_most(targets[i].most), "On %s, one %s against M", preset,
+      bench_target(bench, &ratio, bench_at_most(targets[i].most), "%s: %s against M", preset,
                    suite_gate_names[targets[i].gate]);
   }
 }
@@ -64,7 +64,7 @@ static bool measure_preset(bench_session *bench, const outputs *out, const char 
   return true;
 }
 
-static bool run(bench_session *bench) {
+bool study_ops(bench_session *bench) {
   outputs out;
   out.owner = bench_table_new(bench, "ops-owner", "Keys, and one bit in and out",
                               "preset|key generation|encrypt|decrypt");
@@ -84,6 +84,3 @@ static bool run(bench_session *bench) {
     ok = measure_preset(bench, &out, he_preset_name(i)) && ok;
   return ok;
 }
-
-const bench_command bench_ops_command = {
-    "ops", "keys, encryption and each gate on each preset, beside mpz_mul", run, true};

@@ -1,6 +1,5 @@
 /* secure-128 against TFHE-rs. The peer checks its own results, and prints "version X.Y.Z" and then
  * a line "OPERATION BITS SECONDS" for each run. */
-#include "harness/options.h"
 #include "suite/gates.h"
 #include "suite/program.h"
 
@@ -36,7 +35,7 @@ static char *ask_peer(const comparison *at, const char *const *command) {
 
 static bool read_times(bench_session *bench, bench_samples *out, const char *output,
                        const char *name) {
-  char *start = bench_format("\n%s ", name);
+  char *start = app_format("\n%s ", name);
   *out = (bench_samples){0};
   for (const char *line = output; (line = strstr(line, start)) != NULL; line++) {
     const char *seconds = strchr(line + strlen(start), ' ');
@@ -83,8 +82,8 @@ static void tabulate_gates(const comparison *at, const bench_samples seconds[3])
     bench_cell_samples(table, &seconds[i], BENCH_SECONDS);
     add_peer_cell(at, table, &seconds[2]);
     bench_cell_samples(table, &ratio, BENCH_TIMES);
-    bench_target(at->bench, &ratio, bench_at_most(most[i]),
-                 "On secure-128, a bootstrap %s against TFHE-rs's Boolean AND", names[i]);
+    bench_target(at->bench, &ratio, bench_at_most(most[i]), "Bootstrap %s against TFHE-rs's AND",
+                 names[i]);
   }
 }
 
@@ -198,13 +197,10 @@ static void record_targets(const comparison *at, unsigned widest) {
     least = suite_once(bench_summarise(&at->gains).least);
     mean = suite_once(exp(logarithms / (double)at->gains.count));
   }
-  const bench_label threads = suite_threads_label(at->bench->options.threads);
-  bench_target(at->bench, &least, bench_at_least(1.5),
-               "Our speed against TFHE-rs's up to %u bits on %s, at its worst", widest,
-               threads.text);
+  bench_target(at->bench, &least, bench_at_least(1.5), "Speed-up over TFHE-rs to %u bits, least",
+               widest);
   bench_target(at->bench, &mean, bench_at_least(2),
-               "Our speed against TFHE-rs's up to %u bits on %s, in geometric mean", widest,
-               threads.text);
+               "Speed-up over TFHE-rs to %u bits, geometric mean", widest);
 }
 
 static bool compare_integers(comparison *at) {
@@ -227,9 +223,9 @@ static bool compare_integers(comparison *at) {
 }
 
 /* The peer takes minutes, so it runs with --full or when this study is named. */
-static bool run(bench_session *bench) {
+bool study_peer(bench_session *bench) {
   const bool named = bench_is_chosen(&bench->options.studies, bench->study);
-  if (!suite_wants(bench, preset, named ? SUITE_QUICK : SUITE_USUAL))
+  if (!suite_wants(bench, preset, named ? BENCH_QUICK : BENCH_USUAL))
     return true;
   char *peer = named || bench->options.full ? bench_program_find(bench, "tfhe-peer") : NULL;
   comparison at = {.bench = bench, .peer = peer};
@@ -237,5 +233,3 @@ static bool run(bench_session *bench) {
   free(peer);
   return ok;
 }
-
-const bench_command bench_peer_command = {"peer", "secure-128 against TFHE-rs", run, true};

@@ -1,6 +1,5 @@
 /* One job on one MPI rank and on two. */
 #include "harness/machine.h"
-#include "harness/options.h"
 #include "suite/command.h"
 #include "table/chunk.h"
 
@@ -11,41 +10,6 @@ enum { CASES = 2, ROWS = CASES * HE_CHUNK_MAX_BLOCKS };
 
 static const char *preset_of(const bench_session *bench) {
   return bench->options.quick ? "paper-1024" : "secure-128";
-}
-
-typedef struct {
-  const suite_column *column;
-  const char *mpirun, *program, *ranks;
-} mpi_job;
-
-static bool run_job(void *context) {
-  const mpi_job *job = context;
-  const suite_column *column = job->column;
-  const char *portable = column->bench->options.portable ? "--portable" : NULL;
-  const char *const command[] = {job->mpirun,
-                                 "-n",
-                                 job->ranks,
-                                 job->program,
-                                 "--quiet",
-                                 "--threads",
-                                 "1",
-                                 "--key",
-                                 column->key_path,
-                                 "--out",
-                                 column->output_path,
-                                 suite_column_program,
-                                 column->input_path,
-                                 portable,
-                                 NULL};
-  char *output = bench_program_run(column->bench, command);
-  const bool ok = output != NULL;
-  free(output);
-  return ok;
-}
-
-static bool check_job(void *context) {
-  const mpi_job *job = context;
-  return suite_column_check(job->column);
 }
 
 /* NULL if nothing stands in the way. */
@@ -67,9 +31,9 @@ static bool measure(bench_session *bench, bench_samples seconds[CASES], const ch
   /* Open MPI would refuse two ranks on two hardware threads of one core. */
   setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", 0);
   suite_column column;
-  mpi_job jobs[CASES] = {{&column, mpirun, program, "1"}, {&column, mpirun, program, "2"}};
-  const bench_task tasks[CASES] = {{"one rank", &jobs[0], NULL, run_job, check_job, 1},
-                                   {"two ranks", &jobs[1], NULL, run_job, check_job, 1}};
+  suite_sum jobs[CASES] = {{&column, {mpirun, "-n", "1", program}, .threads = 1},
+                           {&column, {mpirun, "-n", "2", program}, .threads = 1}};
+  const bench_task tasks[CASES] = {suite_sum_task(&jobs[0]), suite_sum_task(&jobs[1])};
   bool ok = suite_column_make(bench, &column, preset_of(bench), ROWS);
   bench_progress(bench, "summing the column on one rank and on two");
   ok = ok && bench_measure(bench, seconds, tasks, CASES, bench->options.full ? 3 : 0);
@@ -92,10 +56,10 @@ static void tabulate(bench_session *bench, const bench_samples seconds[CASES], c
   }
   const bench_samples gain = bench_ratio(&seconds[0], &seconds[1]);
   if (!bench->options.quick)
-    bench_target(bench, &gain, bench_at_least(1.7), "The speed of two MPI ranks against one");
+    bench_target(bench, &gain, bench_at_least(1.7), "Two MPI ranks' speed-up");
 }
 
-static bool run(bench_session *bench) {
+bool study_ranks(bench_session *bench) {
   char *mpirun = bench_program_find(bench, "mpirun"),
        *program = bench_program_find(bench, "he-mpi");
   const char *remedy = obstacle(bench, mpirun, program);
@@ -107,5 +71,3 @@ static bool run(bench_session *bench) {
   free(program);
   return ok;
 }
-
-const bench_command bench_ranks_command = {"ranks", "one MPI rank against two", run, true};

@@ -7,7 +7,7 @@ enum { VALUE_BITS = 32 };
 
 /* `he eval` fails unless its result agrees with plain arithmetic. */
 static bool add_peak(bench_session *bench, bench_table *table, const char *preset) {
-  if (suite_tier_of(preset) == SUITE_FULL && bench->options.presets.count == 0) {
+  if (suite_tier_of(preset) == BENCH_FULL && bench->options.presets.count == 0) {
     bench_cell_not_run(table, "--preset medium and --preset large measure those two.");
     return true;
   }
@@ -15,11 +15,11 @@ static bool add_peak(bench_session *bench, bench_table *table, const char *prese
   bool ok = true;
   if (suite_wants_preset(bench, preset)) {
     bench_progress(bench, "the memory of he eval on %s", preset);
-    char threads[16];
-    snprintf(threads, sizeof threads, "%u", bench->options.threads);
-    const char *const arguments[] = {"eval",  "--quiet", "--preset", preset,     "--threads",
-                                     threads, "a*b",     "a:i8=-99", "b:i8=117", NULL};
-    ok = suite_run_he(bench, &peak, arguments);
+    char *he = suite_find_he(bench);
+    const char *const arguments[] = {"--preset", preset, "a*b", "a:i8=-99", "b:i8=117", NULL};
+    ok = he && suite_run_command(bench, &peak, (const char *[]){he, "eval", NULL}, arguments,
+                                 bench->options.threads);
+    free(he);
   }
   bench_cell_number(table, peak, BENCH_BYTES);
   return ok;
@@ -43,7 +43,7 @@ static bool add_row(bench_session *bench, bench_table *table, const char *preset
   return add_peak(bench, table, preset);
 }
 
-static bool run(bench_session *bench) {
+bool study_sizes(bench_session *bench) {
   bench_table *table = bench_table_new(
       bench, "sizes", "Sizes and memory",
       "preset|secret key|public key|evaluation key|fresh i32|computed i32|key in memory|peak");
@@ -58,5 +58,3 @@ static bool run(bench_session *bench) {
       return false;
   return true;
 }
-
-const bench_command bench_sizes_command = {"sizes", "keys, ciphertexts and peak memory", run, true};

@@ -29,7 +29,7 @@ static bool tabulate(bench_session *bench, bench_samples *gain, const suite_keys
     suite_gate_release(&tasks[i]);
   if (!ok)
     return false;
-  char *title = bench_format("Slots on %s", he_params_name(keys[0].params));
+  char *title = app_format("Slots on %s", he_params_name(keys[0].params));
   bench_table *table = bench_table_new(
       bench, "slots", title, "slots|γ|evaluation key|key generation|denoise|for each slot|gain");
   free(title);
@@ -54,17 +54,13 @@ static bool measure(bench_session *bench, bench_samples *gain, const char *prese
   return ok;
 }
 
-static bool run(bench_session *bench) {
+bool study_slots(bench_session *bench) {
   bench_samples gain = {0};
   if (bench->options.quick)
     return measure(bench, &gain, "paper-1024", (const unsigned[]){1, 2, 4});
   if (suite_wants_preset(bench, "small") &&
       !measure(bench, &gain, "small", (const unsigned[]){1, 16, 256}))
     return false;
-  bench_target(bench, &gain, bench_at_least(100),
-               "On small, the bits denoised in a second with 256 slots against one");
+  bench_target(bench, &gain, bench_at_least(100), "small: speed-up per bit from 256 slots");
   return true;
 }
-
-const bench_command bench_slots_command = {"slots", "one denoise for 1, 16 and 256 slots", run,
-                                           true};

@@ -6,7 +6,7 @@ enum { MOST_COUNTS = 11 }; /* 1 to 1,024 */
 typedef struct {
   const char *subject;
   suite_program program;
-  suite_tier tier;
+  bench_tier tier;
   double least_gain; /* on two threads; 0 if there is no target */
 } scaling;
 
@@ -44,13 +44,13 @@ static bool measure(bench_session *bench, bench_table *table, bench_samples *gai
   return true;
 }
 
-static bool run(bench_session *bench) {
+bool study_threads(bench_session *bench) {
   const suite_formula product = {"multiply", "a*b"}, third = published_expressions[2];
   const scaling rows[] = {
-      {"a 32-bit product", {"paper-1024", product, 32, false, 1}, SUITE_QUICK, 0},
-      {"a 32-bit product", {"toy", product, 32, false, 1}, SUITE_USUAL, 1.8},
-      {"the third expression", {"toy", third, 0, false, 1}, SUITE_USUAL, 1.5},
-      {"a 32-bit product", {"secure-128", product, 32, false, 1}, SUITE_USUAL, 1.8}};
+      {"a 32-bit product", {"paper-1024", product, 32, false, 1}, BENCH_QUICK, 0},
+      {"a 32-bit product", {"toy", product, 32, false, 1}, BENCH_USUAL, 1.8},
+      {"the third expression", {"toy", third, 0, false, 1}, BENCH_USUAL, 1.5},
+      {"a 32-bit product", {"secure-128", product, 32, false, 1}, BENCH_USUAL, 1.8}};
   bench_table *table = bench_table_new(
       bench, "threads", "Threads", "preset|program|threads|time|denoises|spent denoising|speed-up");
   for (const scaling *row = rows; row < rows + HE_COUNT_OF(rows); row++) {
@@ -58,11 +58,8 @@ static bool run(bench_session *bench) {
     if (suite_wants(bench, row->program.preset, row->tier) && !measure(bench, table, &gain, row))
       return false;
     if (row->least_gain > 0)
-      bench_target(bench, &gain, bench_at_least(row->least_gain),
-                   "On %s, the speed of %s on two threads against one", row->program.preset,
-                   row->subject);
+      bench_target(bench, &gain, bench_at_least(row->least_gain), "%s: two threads' speed-up on %s",
+                   row->program.preset, row->subject);
   }
   return true;
 }
-
-const bench_command bench_threads_command = {"threads", "the gain from more threads", run, true};

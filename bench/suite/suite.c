@@ -1,22 +1,14 @@
 #include "suite/suite.h"
 
-#include "harness/options.h"
-
-bool suite_reaches(const bench_session *bench, suite_tier tier) {
-  if (bench->options.quick)
-    return tier == SUITE_QUICK;
-  return tier != SUITE_FULL || bench->options.full;
+bool suite_wants(const bench_session *bench, const char *preset, bench_tier tier) {
+  const app_words *chosen = &bench->options.presets;
+  return chosen->count > 0 ? bench_is_chosen(chosen, preset) : bench_reaches(&bench->options, tier);
 }
 
-bool suite_wants(const bench_session *bench, const char *preset, suite_tier tier) {
-  const bench_choices *chosen = &bench->options.presets;
-  return chosen->count > 0 ? bench_is_chosen(chosen, preset) : suite_reaches(bench, tier);
-}
-
-suite_tier suite_tier_of(const char *preset) {
+bench_tier suite_tier_of(const char *preset) {
   if (strcmp(preset, "medium") == 0 || strcmp(preset, "large") == 0)
-    return SUITE_FULL;
-  return strcmp(preset, "paper-1024") == 0 ? SUITE_QUICK : SUITE_USUAL;
+    return BENCH_FULL;
+  return strcmp(preset, "paper-1024") == 0 ? BENCH_QUICK : BENCH_USUAL;
 }
 
 bool suite_wants_preset(const bench_session *bench, const char *preset) {
@@ -45,8 +37,8 @@ bench_samples suite_once(double value) {
   return (bench_samples){1, {value}};
 }
 
-bench_label suite_threads_label(unsigned threads) {
-  bench_label label = {"one thread"};
+app_text suite_threads_label(unsigned threads) {
+  app_text label = {"one thread"};
   if (threads != 1)
     snprintf(label.text, sizeof label.text, "%u threads", threads);
   return label;

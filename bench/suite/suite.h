@@ -3,19 +3,15 @@
 #define BENCH_SUITE_SUITE_H
 
 #include "base/memory.h"
-#include "harness/bench.h"
+#include "studies.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The least run that a case belongs to. */
-typedef enum { SUITE_QUICK, SUITE_USUAL, SUITE_FULL } suite_tier;
-
-bool suite_reaches(const bench_session *bench, suite_tier tier);
 /* If the user named presets, those; otherwise by the tier. */
-bool suite_wants(const bench_session *bench, const char *preset, suite_tier tier);
-suite_tier suite_tier_of(const char *preset);
+bool suite_wants(const bench_session *bench, const char *preset, bench_tier tier);
+bench_tier suite_tier_of(const char *preset);
 /* The same, by the preset's own tier. */
 bool suite_wants_preset(const bench_session *bench, const char *preset);
 
@@ -45,6 +41,6 @@ size_t suite_number(const he_params *params, const char *name);
 uint64_t suite_random(void);
 bench_samples suite_once(double value);
 /* "one thread" or "2 threads". */
-bench_label suite_threads_label(unsigned threads);
+app_text suite_threads_label(unsigned threads);
 
 #endif

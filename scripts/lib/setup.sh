@@ -11,9 +11,10 @@ packages_of() {
       echo gcc libc6-dev cmake ninja-build pkgconf libgmp-dev libmpfr-dev libssl-dev \
         libjansson-dev libedit-dev libcsv-dev libhts-dev zlib1g-dev libopenmpi-dev openmpi-bin
       ;;
-    test) echo check git binutils ;;
+    test) echo check git binutils gnuplot-nox time ;;
     slow) echo plink2 valgrind ;;
-    bench) echo fplll-tools ;;
+    bench) echo gnuplot-nox time ;;
+    calibration) echo fplll-tools ;;
     package) echo dpkg-dev file ;;
     clang) echo clang libomp-dev libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck ;;

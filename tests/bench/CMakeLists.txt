@@ -1,3 +1,3 @@
 if(TARGET he-bench)
-  he_add_tests(he_bench_baseline)
+  he_add_tests(he_bench)
 endif()

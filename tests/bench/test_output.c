@@ -1,5 +1,4 @@
 #include "harness/page.h"
-#include "harness/scale.h"
 #include "session.h"
 
 #include <math.h>
@@ -20,7 +19,7 @@ START_TEST(labels_have_three_figures_and_a_unit) {
                {999.7, BENCH_TIMES, "1,000×"},
                {0.9876, BENCH_SHARE, "98.8%"}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    const bench_label label = bench_label_of(cases[i].value, cases[i].unit);
+    const app_text label = bench_label_of(cases[i].value, cases[i].unit);
     ck_assert_str_eq(label.text, cases[i].text);
   }
 }
@@ -31,15 +30,14 @@ START_TEST(a_table_reaches_every_format_and_text_stays_text) {
   bench_table *table = bench_table_new(&bench, "t", "Title", "name|time");
   bench_cell_text(table, "=a|b,\"<c>\"");
   bench_cell_samples(table, &(bench_samples){3, {0.001, 0.002, 0.003}}, BENCH_SECONDS);
-  bench_cell_cannot(table);
+  bench_cell_text(table, "cannot");
   bench_cell_not_run(table, "install it.");
   bench_cell_number(table, NAN, BENCH_PLAIN);
   bench_cell_samples(table, &(bench_samples){1, {5}}, BENCH_SECONDS);
   ck_assert(bench_save_report(&bench) && bench_save(&bench, "t.txt", bench_write_text, table));
-  assert_file_has("t.csv",
-                  "\"name\",\"time\",\"time spread\",\"time least\",\"time most\",\"time mean\",");
+  assert_file_has("t.csv", "name,time,time spread,time least,time most,time mean,");
   assert_file_has("t.csv", "\r\n\"'=a|b,\"\"<c>\"\"\",0.002,0.0005,0.001,0.003,0.002,");
-  assert_file_has("t.csv", "\r\n\"cannot\",\"not run\",,,,,,\r\n,5,0,5,5,5,0,1\r\n");
+  assert_file_has("t.csv", "\r\ncannot,not run,,,,,,\r\n,5,0,5,5,5,0,1\r\n");
   assert_file_has("t.md", "|---|--:|\n| =a\\|b,\"\\<c\\>\" | 2 ms ±25% |\n");
   assert_file_has("t.md", "|  | 5 s † |\n\nNot run: install it.\nMedians of 3 runs");
   assert_file_has("t.txt", "\n  cannot        not run\n");
@@ -62,32 +60,31 @@ START_TEST(plots_escape_text_and_leave_out_what_they_cannot_show) {
   bench_plot_bar(bench_plot_bars(&bench, "bars", "", axis), "s", "R&D", 0.5);
   bench_plot_bars(&bench, "empty", "", axis);
   ck_assert(bench_save_report(&bench));
-  assert_file_has("lines.svg", ">a&#60;b</text>");
-  assert_file_has("lines.svg", ">x &#38; y</text>");
-  assert_file_has("bars.svg", ">R&#38;D</text>");
+  assert_file_has("lines.svg", ">a&lt;b</text>");
+  assert_file_has("lines.svg", ">x &amp; y</text>");
+  assert_file_has("bars.svg", ">R&amp;D</text>");
   ck_assert_int_eq(shell("grep -E 'nan|inf' lines.svg bars.svg empty.svg").status, 1);
   bench_session_close(&bench);
 }
 END_TEST
 
-START_TEST(an_axis_holds_all_its_points_and_ticks) {
+START_TEST(what_gnuplot_would_interpret_stays_text) {
+  static const struct {
+    const char *text, *shown;
+  } cases[] = {{"it's ''quoted'' \"twice\"", "it's ''quoted'' \"twice\""},
+               {"`echo x` @name $1 # a_b^c 5%d \\", "`echo x` @name $1 # a_b^c 5%d \\"},
+               {"'; print 1\nEND", "'; print 1 END"},
+               {"&#x; &lt;", "&#x26;#x; &amp;lt;"}};
   bench_session bench = open_session();
-  for (int i = 0; i < repeats(500); i++) {
-    const bench_axis axis = {"", (bench_unit)random_below(3), random_below(2)};
-    bench_plot *plot = bench_plot_lines(&bench, "p", "", axis, axis);
-    double values[3];
-    const size_t count = 1 + random_below(3);
-    for (size_t j = 0; j < count; j++) {
-      values[j] = pow(10, (double)random_below(160) / 10 - 9);
-      bench_plot_point(plot, "s", values[j], values[j]);
-    }
-    const bench_scale scale = bench_scale_of(plot, i % 2 ? "x" : "y", 0, 500);
-    require(scale.tick_count >= 2, "%zu ticks", scale.tick_count);
-    for (size_t j = 0; j < count + scale.tick_count; j++) {
-      const double value = j < count ? values[j] : scale.ticks[j - count];
-      require(fabs(bench_scale_place(&scale, value) - 250) < 250.01, "%g is off the axis", value);
-    }
-  }
+  const char *text = cases[_i].text;
+  const bench_axis axis = {text, BENCH_SECONDS, false};
+  bench_plot_point(bench_plot_lines(&bench, "lines", text, axis, axis), text, 1, 1);
+  bench_plot_bar(bench_plot_bars(&bench, "bars", text, axis), text, text, 1);
+  ck_assert(bench_save_report(&bench));
+  char *element = app_format(">%s</text>\n", cases[_i].shown);
+  write_text("element", element);
+  ck_assert_str_eq(shell("grep -cFf element lines.svg bars.svg").out, "lines.svg:4\nbars.svg:4\n");
+  free(element);
   bench_session_close(&bench);
 }
 END_TEST
@@ -110,6 +107,10 @@ START_TEST(a_page_shows_targets_and_losses) {
                              "| B | at least 2× | 1.9× † | missed | study |\n"
                              "| C | at least 2× |  | not run | study |\n");
   assert_file_has("page/p.svg", "</svg>");
+
+  write_text("part", "{{table targets: outcome|measure}}\nEnd\n");
+  ck_assert(bench_write_page(&bench, "part.md", "part"));
+  assert_file_has("part.md", "| met | A |\n| missed | B |\n| not run | C |\nEnd\n");
 
   write_text("bad", "{{tabel targets}}\n");
   ck_assert(!bench_write_page(&bench, "page.md", "bad"));
@@ -140,11 +141,22 @@ START_TEST(a_peer_gives_its_output_or_a_clear_failure) {
 }
 END_TEST
 
+START_TEST(a_column_that_is_not_there_is_named) {
+  bench_session bench = open_session();
+  bench_cell_text(bench_table_new(&bench, "t", "", "a"), "x");
+  write_text("template", "{{table t: a|b}}\n");
+  ck_assert(!bench_write_page(&bench, "page.md", "template"));
+  assert_contains(last_failure(&bench), "lacks one of the columns a|b");
+  bench_session_close(&bench);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_test(tests, labels_have_three_figures_and_a_unit);
   tcase_add_test(tests, a_table_reaches_every_format_and_text_stays_text);
   tcase_add_test(tests, plots_escape_text_and_leave_out_what_they_cannot_show);
-  tcase_add_test(tests, an_axis_holds_all_its_points_and_ticks);
+  tcase_add_loop_test(tests, what_gnuplot_would_interpret_stays_text, 0, 4);
   tcase_add_test(tests, a_page_shows_targets_and_losses);
+  tcase_add_test(tests, a_column_that_is_not_there_is_named);
   tcase_add_test(tests, a_peer_gives_its_output_or_a_clear_failure);
 }

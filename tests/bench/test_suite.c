@@ -9,10 +9,9 @@ START_TEST(a_quick_run_makes_the_whole_page) {
   assert_file_has("performance.md", "| 41.1 min | 3,157 |");
   assert_file_has("performance.md", "- command: he-bench --quick --threads 2\n");
   assert_file_has("performance/expressions.svg", ">published</text>");
-  assert_file_has("results/ops-ratios.csv", "\"paper-1024\",");
+  assert_file_has("results/ops-ratios.csv", "\npaper-1024,");
   ck_assert_int_eq(shell("grep -F -e '{{' -e \"$PWD\" -e \"$SOURCE/\" performance.md").status, 1);
-  /* A quick run has all but the two tables on secure-128 against the peer. */
-  ck_assert_str_eq(shell("grep -c 'did not measure it' performance.md").out, "2\n");
+  ck_assert_str_eq(shell("grep -c 'did not measure it' performance.md").out, "0\n");
 }
 END_TEST
 
@@ -27,18 +26,33 @@ START_TEST(a_study_that_runs_again_replaces_its_own_results) {
   ck_assert_uint_eq(json_array_size(after), json_array_size(before));
   ck_assert_str_eq(bench_text_of(json_array_get(after, 0), "name"), "baseline");
   ck_assert(json_equal(json_array_get(after, 0), json_array_get(before, 3)));
-  assert_contains(bench_text_of(json_object_get(second, "run"), "run again"), " ops on ");
+  const json_t *earlier = json_object_get(second, "earlier");
+  ck_assert_uint_eq(json_object_size(earlier), 1);
+  ck_assert(json_equal(json_object_get(earlier, "baseline"), json_object_get(first, "run")));
   json_decref(first);
   json_decref(second);
 
   const outcome moved = shell("sed 's/\"cores\": \"/&9/' first/results.json > moved.json && "
                               "he-bench --quick --from moved.json ops");
-  ck_assert_int_eq(moved.status, 1);
-  assert_contains(moved.err, "another machine");
+  ck_assert_int_eq(moved.status, 0);
+  assert_contains(moved.out, "- from an earlier run, baseline:\n  - command: he-bench --quick");
+  assert_contains(moved.out, "\n  - cores: 9");
   const outcome quoted =
       shell("sed 's/\"value\": [^,]*/\"value\": \"1\"/' first/results.json > quoted.json && "
             "he-bench --from quoted.json");
   assert_contains(quoted.err, "not from he-bench");
+}
+END_TEST
+
+START_TEST(a_page_in_the_docs_is_what_its_data_and_template_make) {
+  static const char *const pages[][2] = {{"performance", "performance"},
+                                         {"choosing", "schemes/choosing"},
+                                         {"security-calibration", "security/calibration"}};
+  const outcome run = shell("page=%s; he-bench --from \"$SOURCE/docs/$page.json\" --page $page.md "
+                            "--template \"$SOURCE/bench/%s.template.md\" > tables && "
+                            "diff $page.md \"$SOURCE/docs\"",
+                            pages[_i][0], pages[_i][1]);
+  ck_assert_msg(run.status == 0 && !*run.err, "%.1000s%.500s", run.out, run.err);
 }
 END_TEST
 
@@ -90,6 +104,7 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_test(tests, a_quick_run_makes_the_whole_page);
   tcase_add_test(tests, a_study_that_runs_again_replaces_its_own_results);
+  tcase_add_loop_test(tests, a_page_in_the_docs_is_what_its_data_and_template_make, 0, 3);
   tcase_add_loop_test(tests, a_peer_that_fails_or_says_nothing_fails_the_run, 1, 2);
   tcase_add_test(tests, repeats_are_counted_against_the_peer);
   tcase_add_test(tests, mistakes_are_named);

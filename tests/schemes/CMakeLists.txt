@@ -1,3 +1,3 @@
-if(TARGET he_bench_schemes)
-  he_add_tests(he_bench_schemes)
+if(TARGET he_bench)
+  he_add_tests(he_bench)
 endif()

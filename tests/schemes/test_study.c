@@ -3,8 +3,8 @@
 #include "support/test.h"
 
 #define QUICK_RUN \
-  "bench=$(command -v he-bench); cp $bench .; HE_RABE_PEER= HE_LATTIGO_PEER= PATH= ./he-bench " \
-  "schemes --quick --quiet --out out"
+  "cp $(command -v he-bench) .; ln -sf $(command -v gnuplot) .; " \
+  "HE_RABE_PEER= HE_LATTIGO_PEER= PATH=. he-bench schemes --quick --quiet --out out"
 
 /* The copy is away from the build folder, and so finds none of its peers. */
 START_TEST(every_row_runs_or_says_why_not) {

@@ -1,4 +1,4 @@
-#include "suite/yardstick.h"
+#include "suite/gmp_product.h"
 
 typedef struct {
   size_t bits;
@@ -28,8 +28,8 @@ static bool check(void *context) {
          mpz_fdiv_ui(at->product, prime);
 }
 
-bench_task suite_yardstick_task(size_t bits) {
-  factors *at = bench_alloc(1, sizeof *at);
+bench_task suite_gmp_product_task(size_t bits) {
+  factors *at = app_zeroed(1, sizeof *at);
   at->bits = bits;
   gmp_randinit_default(at->random);
   mpz_inits(at->a, at->b, NULL);
@@ -37,7 +37,7 @@ bench_task suite_yardstick_task(size_t bits) {
   return (bench_task){"mpz_mul", at, prepare, multiply, check, 1};
 }
 
-void suite_yardstick_release(const bench_task *task) {
+void suite_gmp_product_release(const bench_task *task) {
   factors *at = task->context;
   gmp_randclear(at->random);
   mpz_clears(at->a, at->b, at->product, NULL);

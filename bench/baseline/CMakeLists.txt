@@ -1,1 +1,0 @@
-he_bench_add_folder()

@@ -1,1 +1,0 @@
-add_executable(he-bench-peak main.c)
