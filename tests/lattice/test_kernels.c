@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "kernel/torus_transform.h"
+#include "kernel/torus.h"
 #include "support/test.h"
 
 enum { N = HE_TORUS_DEGREE, WORDS = HE_TORUS_LANES * N };
