@@ -6,6 +6,7 @@ void he_arith_convert(he_builder *builder, he_word *out, const he_word *x) {
 }
 
 void he_arith_complement(he_builder *builder, he_word *out, const he_word *x) {
+  HE_VERIFY(out != x);
   if (!he_word_begin(builder, out))
     return;
   for (size_t i = 0; i < out->bits; i++)
@@ -15,6 +16,7 @@ void he_arith_complement(he_builder *builder, he_word *out, const he_word *x) {
 
 static void each_bit(he_builder *builder, he_word *out, const he_word *x, const he_word *y,
                      he_wire (*gate)(he_circuit *, he_wire, he_wire)) {
+  HE_VERIFY(out != x && out != y);
   if (!he_word_begin(builder, out))
     return;
   for (size_t i = 0; i < out->bits; i++)
@@ -37,6 +39,7 @@ void he_arith_xor(he_builder *builder, he_word *out, const he_word *x, const he_
 /* Bit j of a count is the parity of the multiples of 2^j that it reaches, so no adder is needed. */
 static void count_zeros(he_builder *builder, he_word *out, const he_word *x, size_t bits,
                         bool from_top) {
+  HE_VERIFY(out != x);
   if (!he_word_begin(builder, out))
     return;
   he_circuit *circuit = builder->circuit;

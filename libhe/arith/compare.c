@@ -53,6 +53,7 @@ he_wire he_arith_nonzero(he_builder *builder, const he_word *x) {
 
 void he_arith_select(he_builder *builder, he_word *out, he_wire condition, const he_word *if_true,
                      const he_word *if_false) {
+  HE_VERIFY(out != if_true && out != if_false);
   if (!he_word_begin(builder, out))
     return;
   for (size_t i = 0; i < out->bits; i++)

@@ -115,6 +115,7 @@ static bool is_worth_a_trial(const he_word *x, const he_word *y) {
 }
 
 void he_arith_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y) {
+  HE_VERIFY(out != x && out != y);
   if (is_public_divisor(y) && is_power_of_two(y))
     shifted_quotient(builder, out, x, y);
   else if (is_worth_a_trial(x, y))
@@ -124,6 +125,7 @@ void he_arith_quotient(he_builder *builder, he_word *out, const he_word *x, cons
 }
 
 void he_arith_remainder(he_builder *builder, he_word *out, const he_word *x, const he_word *y) {
+  HE_VERIFY(out != x && out != y);
   if (is_public_divisor(y) && is_power_of_two(y))
     masked_remainder(builder, out, x, y);
   else if (is_worth_a_trial(x, y))

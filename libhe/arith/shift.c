@@ -12,6 +12,7 @@ static size_t stages_within(size_t width) {
 
 /* 1 if the count has a bit set past the stages, and so moves everything out. */
 static he_wire overflows(he_builder *builder, const he_word *count, size_t stages) {
+  HE_VERIFY(!he_type_is_signed(&count->type));
   he_wire any = HE_ZERO;
   for (size_t j = stages; j < count->bits; j++)
     any = he_circuit_or(builder->circuit, any, he_word_bit(count, j));
@@ -20,6 +21,7 @@ static he_wire overflows(he_builder *builder, const he_word *count, size_t stage
 
 void he_arith_shift_left(he_builder *builder, he_word *out, const he_word *x,
                          const he_word *count) {
+  HE_VERIFY(out != x && out != count);
   if (!he_word_begin(builder, out))
     return;
   const size_t stages = stages_within(out->bits);
@@ -76,6 +78,7 @@ static he_wire *rotate_rows(he_builder *builder, he_wire *wires, size_t bits, co
 
 void he_arith_rotate(he_builder *builder, he_word *out, const he_word *x, size_t bits,
                      const he_word *count, bool left) {
+  HE_VERIFY(!he_type_is_signed(&count->type));
   he_word modulus, reduced;
   he_word_init(&modulus);
   he_word_init(&reduced);

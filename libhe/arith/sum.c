@@ -1,6 +1,8 @@
 #include "arith/tree.h"
 
 void he_arith_sum(he_builder *builder, he_word *out, const he_term *terms, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    HE_VERIFY(out != terms[i].x && out != terms[i].y);
   if (!he_word_begin(builder, out))
     return;
   he_tree tree = {.builder = builder, .width = out->bits};
@@ -11,6 +13,7 @@ void he_arith_sum(he_builder *builder, he_word *out, const he_term *terms, size_
 }
 
 void he_arith_popcount(he_builder *builder, he_word *out, const he_word *x, size_t bits) {
+  HE_VERIFY(out != x);
   if (!he_word_begin(builder, out))
     return;
   he_tree tree = {.builder = builder, .width = out->bits};
@@ -21,6 +24,7 @@ void he_arith_popcount(he_builder *builder, he_word *out, const he_word *x, size
 }
 
 void he_arith_abs(he_builder *builder, he_word *out, const he_word *x) {
+  HE_VERIFY(out != x);
   if (!he_word_begin(builder, out))
     return;
   const he_view value = he_view_of(x);

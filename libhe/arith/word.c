@@ -17,6 +17,7 @@ void he_word_clear(he_word *word) {
 he_wire he_word_bit(const he_word *word, size_t index) {
   if (!word->wires)
     return HE_ZERO;
+  HE_VERIFY(index > 0 || word->bits == he_type_bits(&word->type));
   if (index < word->bits)
     return word->wires[index];
   return he_type_is_signed(&word->type) ? word->wires[word->bits - 1] : HE_ZERO;
@@ -29,10 +30,12 @@ he_wire he_word_sign(const he_word *word) {
 he_view he_view_of(const he_word *word) {
   if (!word->wires)
     return (he_view){0};
+  HE_VERIFY(word->bits == he_type_bits(&word->type));
   return he_view_trimmed((he_view){word->wires, word->bits, he_type_is_signed(&word->type)});
 }
 
 bool he_word_begin(he_builder *builder, he_word *out) {
+  HE_VERIFY(mpz_cmp(out->type.low, out->type.high) <= 0);
   he_free(out->wires);
   out->bits = he_type_bits(&out->type);
   out->wires = he_wires_new(builder, out->bits);
@@ -51,6 +54,7 @@ void he_word_finish(he_word *out) {
 }
 
 void he_word_assign(he_builder *builder, he_word *out, he_view x) {
+  HE_VERIFY(!x.wires || x.wires != out->wires);
   if (!he_word_begin(builder, out))
     return;
   for (size_t i = 0; i < out->bits; i++)

@@ -4,6 +4,7 @@
 
 #include "arith/wires.h"
 #include "base/type.h"
+#include "base/verify.h"
 
 /* Its value always lies in its type, so a word whose type is one number is public. */
 typedef struct {

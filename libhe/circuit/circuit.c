@@ -1,9 +1,15 @@
 #include "circuit/circuit.h"
 
 #include "base/memory.h"
+#include "base/verify.h"
 #include "circuit/state.h"
 
 enum { FIRST_NODES = 64, CARRY_OFFSET = 2 };
+
+static bool exists(const he_circuit *circuit, he_wire wire) {
+  return he_wire_node(wire) < circuit->node_count &&
+         he_wire_pin(wire) % 2 < he_gate_outputs(circuit->nodes[he_wire_node(wire)].gate);
+}
 
 he_circuit *he_circuit_new(void) {
   he_circuit *circuit = he_alloc(1, sizeof *circuit);
@@ -51,6 +57,7 @@ void he_circuit_set_part(he_circuit *circuit, uint32_t part) {
 }
 
 void he_circuit_charge(he_circuit *circuit, size_t age, uint32_t part) {
+  HE_VERIFY(age < he_circuit_gates(circuit));
   circuit->nodes[circuit->node_count - 1 - age].part = part;
 }
 
@@ -148,6 +155,7 @@ he_wire he_circuit_input(he_circuit *circuit) {
 }
 
 void he_circuit_output(he_circuit *circuit, he_wire wire) {
+  HE_VERIFY(exists(circuit, wire));
   if (circuit->status != HE_OK)
     return;
   const size_t needed = circuit->output_count + 1;
@@ -176,6 +184,7 @@ static he_wire invert_if(const he_circuit *circuit, he_wire wire, bool invert) {
 }
 
 he_wire he_circuit_not(he_circuit *circuit, he_wire a) {
+  HE_VERIFY(exists(circuit, a));
   return invert_if(circuit, a, true);
 }
 
@@ -190,6 +199,7 @@ static he_wire xor_of_uninverted(he_circuit *circuit, he_wire a, he_wire b) {
 }
 
 he_wire he_circuit_xor(he_circuit *circuit, he_wire a, he_wire b) {
+  HE_VERIFY(exists(circuit, a) && exists(circuit, b));
   order(&a, &b);
   const he_wire sum = uninverted(a) == uninverted(b)
                           ? HE_ZERO
@@ -198,6 +208,7 @@ he_wire he_circuit_xor(he_circuit *circuit, he_wire a, he_wire b) {
 }
 
 he_wire he_circuit_merge(he_circuit *circuit, he_wire a, he_wire b) {
+  HE_VERIFY(exists(circuit, a) && exists(circuit, b));
   order(&a, &b);
   if (uninverted(a) == HE_ZERO || uninverted(a) == uninverted(b))
     return he_circuit_xor(circuit, a, b);
@@ -206,6 +217,8 @@ he_wire he_circuit_merge(he_circuit *circuit, he_wire a, he_wire b) {
 
 void he_circuit_adder(he_circuit *circuit, he_wire *sum, he_wire *carry, he_wire a, he_wire b,
                       he_wire c) {
+  HE_VERIFY(exists(circuit, a) && exists(circuit, b) && exists(circuit, c));
+  HE_VERIFY(sum != carry);
   order(&a, &b);
   order(&b, &c);
   order(&a, &b);
@@ -245,6 +258,7 @@ he_wire he_circuit_or(he_circuit *circuit, he_wire a, he_wire b) {
 }
 
 static he_wire refresh(he_circuit *circuit, he_gate gate, he_wire a, uint32_t argument) {
+  HE_VERIFY(exists(circuit, a));
   const he_node node = {.gate = gate, .in = {uninverted(a)}, .argument = argument};
   const he_wire fresh = uninverted(a) == HE_ZERO ? HE_ZERO : share(circuit, node);
   return invert_if(circuit, fresh, he_wire_is_inverted(a));

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "base/verify.h"
 #include "circuit/circuit.h"
 #include "circuit/state.h"
 
@@ -18,6 +19,7 @@ he_status he_circuit_simulate(const he_circuit *circuit, uint8_t *outputs, const
     unsigned total = node->gate == HE_GATE_INPUT ? inputs[node->argument] & 1 : 0;
     for (unsigned i = 0; i < 3; i++)
       total += bit_on(pins, node->in[i]);
+    HE_VERIFY(node->gate != HE_GATE_MERGE || total < 2);
     pins[2 * n] = total & 1;
     pins[2 * n + 1] = (uint8_t)(total >> 1);
   }

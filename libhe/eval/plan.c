@@ -1,6 +1,7 @@
 #include "eval/plan.h"
 
 #include "base/memory.h"
+#include "base/verify.h"
 #include "circuit/netlist.h"
 #include "eval/plan_noise.h"
 
@@ -281,11 +282,27 @@ he_status he_plan_make(he_plan *out, const he_circuit *circuit, const he_params 
   if (status != HE_OK)
     he_plan_clear(&p.plan);
   *out = p.plan;
+  he_plan_verify(out, params);
   he_netlist_clear(&p.netlist);
   he_noise_store_clear(&p.store);
   he_free(p.uses);
   he_free(p.pins);
   return status;
+}
+
+static bool is_made_before(const he_plan *plan, he_value value, size_t step) {
+  return value / 2 < step && value % 2 < he_gate_outputs(plan->steps[value / 2].gate);
+}
+
+void he_plan_verify(const he_plan *plan, const he_params *params) {
+  for (size_t s = 0; s < plan->step_count; s++) {
+    for (unsigned i = 0; i < he_gate_inputs(plan->steps[s].gate); i++)
+      HE_VERIFY(is_made_before(plan, plan->steps[s].in[i], s));
+    for (unsigned i = 0; i < he_gate_outputs(plan->steps[s].gate); i++)
+      HE_VERIFY(params->server->bound_is_valid(params, plan->bounds[2 * s + i]));
+  }
+  for (size_t i = 0; i < plan->output_count; i++)
+    HE_VERIFY(is_made_before(plan, plan->outputs[i], plan->step_count));
 }
 
 double he_plan_bytes(const he_plan *plan) {

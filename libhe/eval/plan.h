@@ -28,6 +28,9 @@ typedef struct {
  * secret key. */
 he_status he_plan_make(he_plan *out, const he_circuit *circuit, const he_params *params,
                        const he_bound *input_bounds, he_error *error);
+/* Aborts a verification build unless every value is made before it is read, and every bound is
+ * within the limit. */
+void he_plan_verify(const he_plan *plan, const he_params *params);
 /* What its steps and their bounds take. */
 double he_plan_bytes(const he_plan *plan);
 /* Accepts a zeroed plan. */

@@ -121,6 +121,7 @@ static size_t lookahead_bits(size_t steps, size_t bit_bytes) {
 
 he_status he_schedule_init(he_schedule *out, const he_plan *plan, const he_params *params,
                            bool in_order, he_error *error) {
+  he_plan_verify(plan, params);
   const size_t steps = plan->step_count;
   *out = (he_schedule){.plan = plan, .params = params};
   out->uses = he_alloc(2 * steps, sizeof *out->uses);

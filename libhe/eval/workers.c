@@ -6,6 +6,7 @@
 #include "base/endian.h"
 #include "base/memory.h"
 #include "base/team.h"
+#include "base/verify.h"
 
 /* Less work than this is over before another thread could wake. */
 static const double WORTH_A_TASK_SECONDS = 20e-6, WORTH_A_TEAM_SECONDS = 300e-6;
@@ -53,6 +54,23 @@ static void fail(team *t, he_status status) {
                                          : "OpenSSL could not expand a seed");
 }
 
+/* A plan may be run on many inputs, and its bounds hold only for those that are no noisier. */
+static bool is_as_planned(const team *t, const he_source *source, he_bound planned) {
+  const he_params *params = t->machine->params;
+  if (source->bits && source->index >= source->bits->packed.count)
+    return false;
+  const he_bound bound =
+      source->bits ? he_bits_bound(source->bits, source->index) : params->fresh[HE_PACKED_WHOLE];
+  return params->server->bound_bits(params, bound) <= params->server->bound_bits(params, planned);
+}
+
+static void verify_call(const team *t, const he_gate_call *call, uint32_t step) {
+  for (unsigned i = 0; i < he_gate_inputs(call->gate); i++)
+    HE_VERIFY(call->in[i] && call->in[i] != call->out[0] && call->in[i] != call->out[1]);
+  HE_VERIFY(call->gate != HE_GATE_INPUT ||
+            is_as_planned(t, &t->sources[call->argument], t->schedule->plan->bounds[2 * step]));
+}
+
 static size_t take_calls(team *t, uint32_t *steps, he_gate_call *calls) {
   const size_t count =
       t->status == HE_OK ? he_schedule_take(t->schedule, steps, t->threads, t->threads - t->workers)
@@ -70,6 +88,7 @@ static size_t take_calls(team *t, uint32_t *steps, he_gate_call *calls) {
         return 0;
       }
     }
+    verify_call(t, &calls[c], steps[c]);
   }
   return count;
 }

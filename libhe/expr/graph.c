@@ -1,4 +1,5 @@
 #include "expr/graph.h"
+#include "base/verify.h"
 
 #include <string.h>
 
@@ -162,6 +163,8 @@ static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) 
 static uint32_t operate(he_graph *graph, he_graph_step step) {
   if (graph->failure != HE_OK)
     return HE_GRAPH_ZERO;
+  for (unsigned i = 0; i < 3; i++)
+    HE_VERIFY(step.operands[i] < graph->count);
   const uint32_t operand = equal_operand(graph, &step);
   if (operand != HE_ABSENT)
     return operand;

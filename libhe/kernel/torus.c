@@ -79,6 +79,7 @@ static void rotate_once(he_torus_quad *quad, size_t turn, const key_step *step,
 
 static void rotate(he_torus_quad *quads, const he_torus_row *turns, size_t batch,
                    const void *memory, size_t steps, void *scratch) {
+  he_torus_verify_turns(turns, batch, steps);
   const rotation_key *key = memory;
   for (size_t step = 0; step < steps; step++)
     for (size_t b = 0; b < batch; b++)

@@ -2,6 +2,7 @@
 #ifndef HE_KERNEL_TORUS_H
 #define HE_KERNEL_TORUS_H
 
+#include "base/verify.h"
 #include "kernel/processor.h"
 #include "kernel/torus_transform.h"
 
@@ -65,6 +66,14 @@ typedef struct {
                         const uint32_t *matrix, size_t width, size_t begin, size_t end);
   const he_torus_halves *halves; /* or NULL */
 } he_torus_kernel;
+
+/* The contract of `rotate`, which every kernel checks. */
+static inline void he_torus_verify_turns(const he_torus_row *turns, size_t batch, size_t steps) {
+  HE_VERIFY(batch >= 1 && batch <= HE_TORUS_MAX_BATCH && steps <= HE_TORUS_MAX_WIDTH);
+  for (size_t b = 0; b < batch; b++)
+    for (size_t step = 0; step < steps; step++)
+      HE_VERIFY(turns[b].at[step] < 2 * HE_TORUS_DEGREE);
+}
 
 /* Needs vectors that are available. */
 const he_torus_kernel *he_torus_kernel_for(he_vectors vectors);

@@ -196,6 +196,7 @@ static __attribute__((noinline)) void rotate_two(const rotation *job, size_t fir
 
 static void rotate(he_torus_quad *quads, const he_torus_row *turns, size_t batch, const void *key,
                    size_t steps, void *scratch) {
+  he_torus_verify_turns(turns, batch, steps);
   rotation job = {.key = key, .scratch = scratch};
   for (size_t b = 0; b < batch; b++)
     weave(&job.scratch->quads[b], &quads[b], 0);

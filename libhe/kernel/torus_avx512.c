@@ -172,6 +172,7 @@ static prefetcher next_key(const rotation_key *key, size_t step, size_t share, s
 
 static void rotate(he_torus_quad *quads, const he_torus_row *turns, size_t batch,
                    const void *memory, size_t steps, void *scratch_memory) {
+  he_torus_verify_turns(turns, batch, steps);
   const rotation_key *key = memory;
   rotation_scratch *scratch = scratch_memory;
   for (size_t b = 0; b < batch; b++)

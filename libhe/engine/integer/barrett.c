@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/verify.h"
 #include "engine/integer/limbs.h"
 #include "kernel/fft.h"
 
@@ -78,6 +79,7 @@ static void split(const he_barrett *barrett, const workspace *w, const he_fft_pl
     mpn_copyi(w->operand, x + skipped, kept);
   memset(w->operand + kept, 0, (size_t)(barrett->span + 2 - kept) * 8);
   w->operand[-1] = 0;
+  HE_VERIFY(w->operand[barrett->span] < 8); /* as the transform's error bound assumes */
   barrett->kernels->split(plan, out, w->operand, barrett->full.size.points);
 }
 

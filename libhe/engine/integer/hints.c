@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/team.h"
+#include "base/verify.h"
 #include "engine/integer/ranges.h"
 #include "engine/integer/ring.h"
 
@@ -271,13 +272,16 @@ static void combine_rows(part *p, size_t block, size_t begin, size_t end) {
   const int16_t *weights = batch->weights + p->first * batch->rows;
   mp_limb_t *partials = p->memory + 2 * TILE_LIMBS;
 
+  HE_VERIFY(width % HE_TILE_WIDTH_UNIT == 0 && end - begin <= HE_TILE_ROWS_PER_SETTLE);
   memset(partials, 0, p->count * stride * sizeof *partials);
   for (size_t row = begin; row < end; row += HE_TILE_ROWS)
     kernels->add_rows(partials, tile_at(p, block, row), weights + row, batch->rows, p->count);
   for (size_t k = 0; k < p->count; k++) {
     int64_t total_weight = 0;
-    for (size_t row = begin; row < end; row++)
+    for (size_t row = begin; row < end; row++) {
+      HE_VERIFY(abs(weights[k * batch->rows + row]) <= 16);
       total_weight += weights[k * batch->rows + row];
+    }
     batch->carries[(p->first + k) * batch->blocks + block] +=
         kernels->settle(he_batch_sum(batch, p->first + k) + block * BLOCK_LIMBS,
                         partials + k * stride, width, total_weight);

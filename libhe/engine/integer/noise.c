@@ -1,5 +1,6 @@
 #include "engine/integer/noise.h"
 
+#include "base/verify.h"
 #include "engine/integer/bound.h"
 #include "engine/integer/shape.h"
 
@@ -72,6 +73,7 @@ int he_integer_noise_of_gate(const he_params *params, he_noise *const out[2],
   int noisiest = 0;
   for (int i = 0; i < (int)he_gate_inputs(query->gate); i++) {
     in[i] = query->in[i][STATE_BOUND];
+    HE_VERIFY(he_integer_bound_is_valid(params, in[i]));
     if (in[i] > in[noisiest])
       noisiest = i;
   }

@@ -1,6 +1,7 @@
 #include "engine/integer/ring.h"
 
 #include "base/memory.h"
+#include "base/verify.h"
 #include "engine/integer/barrett.h"
 
 /* floor(x / 2^(bits - 64)), for an x whose limb above the modulus's length is `top`. */
@@ -39,16 +40,22 @@ void *he_ring_scratch_new(const he_ring *ring) {
   return he_alloc_aligned(he_ring_scratch_bytes(ring), 1);
 }
 
+static bool is_residue(const he_ring *ring, const mp_limb_t *x) {
+  return mpn_cmp(x, ring->modulus, ring->limbs) < 0;
+}
+
 static void subtract_if_over(const he_ring *ring, mp_limb_t *x, mp_limb_t carry) {
-  if (carry || mpn_cmp(x, ring->modulus, ring->limbs) >= 0)
+  if (carry || !is_residue(ring, x))
     mpn_sub_n(x, x, ring->modulus, ring->limbs);
 }
 
 void he_ring_add(const he_ring *ring, mp_limb_t *out, const mp_limb_t *a, const mp_limb_t *b) {
+  HE_VERIFY(is_residue(ring, a) && is_residue(ring, b));
   subtract_if_over(ring, out, mpn_add_n(out, a, b, ring->limbs));
 }
 
 void he_ring_increment(const he_ring *ring, mp_limb_t *out, const mp_limb_t *a) {
+  HE_VERIFY(is_residue(ring, a));
   subtract_if_over(ring, out, mpn_add_1(out, a, ring->limbs, 1));
 }
 
@@ -60,6 +67,7 @@ static void finish_tuned(const he_ring *ring, mp_limb_t *out, mp_limb_t *wide) {
 
 void he_ring_mul(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_limb_t *a,
                  const mp_limb_t *b) {
+  HE_VERIFY(is_residue(ring, a) && is_residue(ring, b));
   if (ring->barrett) {
     finish_tuned(ring, out, he_barrett_mul(ring->barrett, scratch, a, b));
     return;
@@ -75,6 +83,7 @@ void he_ring_mul(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_li
 
 void he_ring_majority(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_limb_t *a,
                       const mp_limb_t *b, const mp_limb_t *c) {
+  HE_VERIFY(is_residue(ring, a) && is_residue(ring, b) && is_residue(ring, c));
   if (ring->barrett) {
     finish_tuned(ring, out, he_barrett_majority(ring->barrett, scratch, a, b, c));
     return;
@@ -92,6 +101,7 @@ void he_ring_majority(const he_ring *ring, void *scratch, mp_limb_t *out, const 
 /* Horner's rule, on pieces that are a limb shorter than the modulus, and so are residues. */
 void he_ring_remainder(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_limb_t *x,
                        mp_size_t limbs) {
+  HE_VERIFY(limbs > 0 && out != x);
   const mp_size_t n = ring->limbs, piece = n - 1;
   mp_limb_t *base = out + n;
   mpn_zero(out, 2 * n);
@@ -126,6 +136,6 @@ void he_wide_reduce(const he_ring *ring, mp_limb_t *wide) {
   he_wide_add_multiple(ring, wide, ring->modulus, -quotient);
   while ((int64_t)wide[n] < 0)
     he_wide_add_multiple(ring, wide, ring->modulus, 1);
-  while (wide[n] || mpn_cmp(wide, ring->modulus, n) >= 0)
+  while (wide[n] || !is_residue(ring, wide))
     he_wide_add_multiple(ring, wide, ring->modulus, -1);
 }
