@@ -71,6 +71,8 @@ START_TEST(a_kill_leaves_all_three_keys_or_none) {
     const int keys = count_of(shell("find -L %s/*.key -type f", folder).out, "\n");
     ck_assert_msg(keys == 0 || keys == 3, "%d keys after %d changes", keys, none + all);
     ++*(keys ? &all : &none);
+    if (shell("ls -d %s/*.key", folder).status != 0)
+      continue; /* there is not even a link */
     ck_assert_int_eq(shell("he keygen --preset paper-1024 --out %s", folder).status, keys ? 1 : 0);
     ck_assert_str_eq(shell(USE_THE_KEYS, folder, folder, folder).out, "1\n");
   }

@@ -1,3 +1,6 @@
 add_compile_definitions(HE_SHARED_LIBRARY="$<TARGET_FILE:he_shared>")
 he_add_tests()
 add_dependencies(release_test_surface he_shared)
+if(TARGET he)
+  add_dependencies(release_slow_first_release he)
+endif()
