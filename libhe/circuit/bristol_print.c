@@ -1,32 +1,23 @@
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "circuit/bristol.h"
 #include "circuit/netlist.h"
 
 enum { LONGEST_PIECE = 80 };
 
-typedef struct {
-  char *bytes;
-  size_t length, capacity;
-  bool failed;
-} buffer;
-
-static void __attribute__((format(printf, 2, 3))) print(buffer *out, const char *format, ...) {
-  out->failed =
-      out->failed || !he_reserve(&out->bytes, &out->capacity, out->length + LONGEST_PIECE, 1);
-  if (out->failed)
-    return;
+static void __attribute__((format(printf, 2, 3))) print(he_buffer *out, const char *format, ...) {
+  char piece[LONGEST_PIECE];
   va_list arguments;
   va_start(arguments, format);
-  out->length += (size_t)vsnprintf(out->bytes + out->length, LONGEST_PIECE, format, arguments);
+  he_buffer_put(out, piece, (size_t)vsnprintf(piece, sizeof piece, format, arguments));
   va_end(arguments);
 }
 
 typedef struct {
-  buffer gates;
+  he_buffer gates;
   uint32_t next;     /* the first wire number that is still free */
   uint32_t *numbers; /* of each of our wires, plus 1; 0 for an inverse that nobody has read */
 } printer;
@@ -78,14 +69,14 @@ static void print_output(printer *p, he_wire wire) {
                 p->numbers[he_wire_of_pin(he_wire_pin(wire))] - 1);
 }
 
-static void print_widths(buffer *out, const size_t *bits, size_t count) {
+static void print_widths(he_buffer *out, const size_t *bits, size_t count) {
   print(out, "%zu", count);
   for (size_t i = 0; i < count; i++)
     print(out, " %zu", bits[i]);
   print(out, "\n");
 }
 
-static bool print_all(buffer *out, printer *p, const he_netlist *netlist,
+static bool print_all(he_buffer *out, printer *p, const he_netlist *netlist,
                       const he_bristol *bristol) {
   const uint32_t inputs = p->next = (uint32_t)he_circuit_inputs(bristol->circuit);
   for (size_t n = 1; n < netlist->node_count; n++)
@@ -96,20 +87,16 @@ static bool print_all(buffer *out, printer *p, const he_netlist *netlist,
   print_widths(out, bristol->input_bits, bristol->input_count);
   print_widths(out, bristol->output_bits, bristol->output_count);
   print(out, "\n");
-  if (out->failed || p->gates.failed ||
-      !he_reserve(&out->bytes, &out->capacity, out->length + p->gates.length + 1, 1))
-    return false;
-  if (p->gates.bytes)
-    memcpy(out->bytes + out->length, p->gates.bytes, p->gates.length + 1);
-  out->length += p->gates.length;
-  return true;
+  he_buffer_put(out, p->gates.bytes, p->gates.size);
+  he_buffer_put_u8(out, 0);
+  return !out->failed && !p->gates.failed;
 }
 
 he_status he_bristol_print(char **text, size_t *bytes, const he_bristol *bristol, he_error *error) {
   he_netlist netlist;
   HE_TRY(he_netlist_make(&netlist, bristol->circuit, error));
   printer p = {.numbers = he_alloc(4 * netlist.node_count, sizeof *p.numbers)};
-  buffer out = {0};
+  he_buffer out = {0};
   const bool printed = p.numbers && print_all(&out, &p, &netlist, bristol);
   he_free(p.gates.bytes);
   he_free(p.numbers);
@@ -118,7 +105,7 @@ he_status he_bristol_print(char **text, size_t *bytes, const he_bristol *bristol
     he_free(out.bytes);
     return HE_FAIL_MEMORY(error);
   }
-  *text = out.bytes;
-  *bytes = out.length;
+  *text = (char *)out.bytes;
+  *bytes = out.size - 1;
   return HE_OK;
 }
