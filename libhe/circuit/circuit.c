@@ -105,7 +105,8 @@ static bool make_room(he_circuit *circuit) {
   const size_t needed = circuit->node_count + 1;
   if (needed > HE_MAX_GATES)
     circuit->status = HE_ERR_LIMIT;
-  else if (needed > circuit->node_capacity && !he_reserve(&circuit->nodes, &circuit->node_capacity, needed, sizeof(he_node)))
+  else if (needed > circuit->node_capacity &&
+           !he_reserve(&circuit->nodes, &circuit->node_capacity, needed, sizeof(he_node)))
     circuit->status = HE_ERR_MEMORY;
   return circuit->status == HE_OK;
 }
