@@ -13,6 +13,7 @@ typedef struct {
   const char *name, *summary;
   bench_study_fn *run;
   bool only_if_named;
+  const char *includes; /* a study that naming this one runs too, or NULL */
 } study;
 
 static const study studies[] = {
@@ -30,8 +31,12 @@ static const study studies[] = {
     {"peer", "secure-128 against TFHE-rs", .run = study_peer},
     {"rows", "time and memory against a table's rows", .run = study_rows},
     {"ranks", "one MPI rank against two", .run = study_ranks},
-    {"schemes", "libhe beside other schemes, on the same jobs", study_schemes, true},
-    {"security", "check the security estimate by breaking fresh keys", study_security, true},
+    {"schemes", "libhe beside other schemes, on the same jobs; includes day", study_schemes, true,
+     "day"},
+    {"day", "the mean of a whole day of heartbeats, by each scheme", study_day,
+     .only_if_named = true},
+    {"security", "check the security estimate by breaking fresh keys", study_security,
+     .only_if_named = true},
     {0}};
 
 static const char *list_studies(app_context *app) {
@@ -91,6 +96,8 @@ static app_status parse_options(app_context *app, bench_options *out, int argc, 
        .least = 1, .most = BENCH_MAX_REPEATS},
       {"peer", "NAME=PATH", "where a peer is, such as tfhe-peer; or set HE_TFHE_PEER",
        .list = &out->peers},
+      {"day", "FILE", "a day's RR intervals in ms, one a line (default: generated)",
+       .text = &out->day},
       {"out", "DIR", "also write results.json, and CSV, Markdown and SVG files",
        .text = &out->folder},
       {"from", "FILE", "start from these results, and run only the studies named",
@@ -137,8 +144,12 @@ static void run_study(bench_session *bench, const study *chosen) {
 
 static void run_studies(bench_session *bench) {
   const app_words *named = &bench->options.studies;
-  for (size_t i = 0; i < named->count; i++)
-    run_study(bench, find_study(named->items[i]));
+  for (size_t i = 0; i < named->count; i++) {
+    const study *chosen = find_study(named->items[i]);
+    run_study(bench, chosen);
+    if (chosen->includes && !bench_is_chosen(named, chosen->includes))
+      run_study(bench, find_study(chosen->includes));
+  }
   const bool only_shows = named->count == 0 && bench->options.earlier;
   for (const study *at = studies; named->count == 0 && !only_shows && at->name; at++)
     if (!at->only_if_named)

@@ -37,6 +37,8 @@ static void describe_command(bench_session *bench) {
   FILE *out = app_need(open_memstream(&text, &size));
   fprintf(out, "he-bench%s%s%s --threads %u", options->quick ? " --quick" : "",
           options->full ? " --full" : "", options->portable ? " --portable" : "", options->threads);
+  if (options->day)
+    fputs(" --day FILE", out);
   if (options->repeats)
     fprintf(out, " --repeats %u", options->repeats);
   for (size_t i = 0; i < options->presets.count; i++)

@@ -139,7 +139,7 @@ static void write_bars(FILE *out, const json_t *plot, json_t *series) {
   fprintf(out,
           "set terminal svg size 920,%.0f noenhanced font 'sans-serif,12' background 'white'\n",
           130 + 16 * y);
-  fprintf(out, "unset ytics; set lmargin 26; set yrange [%f:-0.5]\nplot NaN notitle", y);
+  fprintf(out, "unset ytics; set lmargin 28; set yrange [%f:-0.5]\nplot NaN notitle", y);
   json_object_foreach(series, name, bars) {
     fprintf(out, ", keyentry with boxes lc colour(%zu)", position_of(series, name));
     write_string(out, " title", name);

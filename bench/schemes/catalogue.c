@@ -4,8 +4,8 @@
 static const char survey[] = "Kocabas", comparison[] = "Alese";
 static const char nothing[] = "nothing", sums[] = "weighted sums", anything[] = "anything";
 
-/* The survey's Tables 4 and 5 are for a day of this many beats. */
-#define DAY_MS(seconds) ((seconds)*1000.0 / 87896)
+/* The survey's Tables 4 and 5 are for a whole day. */
+#define DAY_MS(seconds) ((seconds)*1000.0 / SURVEY_BEATS)
 
 /* Tables 2 to 5 of Alese et al., whose message also has 100 bytes. */
 #define COMPARED(keygen, encrypt, decrypt, bytes) \
@@ -77,8 +77,12 @@ const scheme catalogue[] = {
                    .compute = {[JOB_MEAN] = DAY_MS(502 * 60), [JOB_LONG_QT] = DAY_MS(1165 * 60)}}},
     {"libhe paper-1024, 4 slots", anything, 0, QUICK_ONLY, measure_libhe, .variant = "paper-1024",
      .size = 4, .rows = {4, 4, 4}},
+    {"libhe paper-1024, public key", anything, 0, QUICK_ONLY, measure_libhe,
+     .variant = "paper-1024", .size = 1, .rows = {4}, .public_key = true},
     {"libhe small, 32 slots", anything, 0, NOT_QUICK, measure_libhe, .variant = "small", .size = 32,
      .rows = {512, 32, 32}},
     {"libhe secure-128", anything, 0, NOT_QUICK, measure_libhe, .variant = "secure-128", .size = 1,
      .rows = {64, 4, 2}},
+    {"libhe secure-128, public key", anything, 0, NOT_QUICK, measure_libhe, .variant = "secure-128",
+     .size = 1, .rows = {64}, .public_key = true},
     {0}};

@@ -17,32 +17,35 @@ size_t job_columns(job_kind job) {
   return job == JOB_GENOME ? VARIANTS : job == JOB_LONG_QT ? 2 : 1;
 }
 
-uint32_t job_cell(job_kind job, size_t row, size_t column) {
+uint32_t job_cell(const job_input *job, size_t row, size_t column) {
   const uint64_t place = row * VARIANTS + column;
-  if (job == JOB_GENOME)
+  if (job->beats)
+    return job->beats[row];
+  if (job->kind == JOB_GENOME)
     return scatter(place, 0, 2);
-  return job == JOB_LONG_QT && column == 0 ? scatter(place, 330, 560) : scatter(place, 600, 1100);
+  const bool is_qt = job->kind == JOB_LONG_QT && column == 0;
+  return is_qt ? scatter(place, 330, 560) : scatter(place, 600, 1100);
 }
 
 uint32_t job_weight(job_kind job, size_t column) {
   return job == JOB_GENOME ? scatter(~column, 1, 1000) : 1;
 }
 
-static uint64_t row_answer(job_kind job, size_t row) {
+static uint64_t row_answer(const job_input *job, size_t row) {
   const uint64_t first = job_cell(job, row, 0);
-  if (job == JOB_MEAN)
+  if (job->kind == JOB_MEAN)
     return first;
-  if (job == JOB_LONG_QT)
+  if (job->kind == JOB_LONG_QT)
     return first * first > UINT64_C(250) * job_cell(job, row, 1);
   uint64_t score = 0;
   for (size_t variant = 0; variant < VARIANTS; variant++)
-    score += (uint64_t)job_weight(job, variant) * job_cell(job, row, variant);
+    score += (uint64_t)job_weight(job->kind, variant) * job_cell(job, row, variant);
   return (row + 1) * score;
 }
 
-uint64_t job_answer(job_kind job, size_t rows) {
+uint64_t job_answer(const job_input *job) {
   uint64_t answer = 0;
-  for (size_t row = 0; row < rows; row++)
+  for (size_t row = 0; row < job->rows; row++)
     answer += row_answer(job, row);
   return answer;
 }

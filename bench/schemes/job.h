@@ -1,7 +1,8 @@
-/* The three computing jobs, on synthetic data that is the same for every scheme. */
+/* The three computing jobs, on data that is the same for every scheme. */
 #ifndef BENCH_SCHEMES_JOB_H
 #define BENCH_SCHEMES_JOB_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,15 +13,22 @@ typedef enum {
   JOBS
 } job_kind;
 
-enum { VARIANTS = 20 };
+enum { VARIANTS = 20, SURVEY_BEATS = 87896 /* in the day of Kocabas et al. */ };
+
+typedef struct {
+  job_kind kind;
+  size_t rows;
+  uint32_t *beats; /* a recording for the mean; NULL if the rows are generated */
+  bool is_day;     /* the whole of a day, and not a short trial */
+} job_input;
 
 /* Its name as a peer's argument, and in the names of files. */
 const char *job_name(job_kind job);
 size_t job_columns(job_kind job);
-uint32_t job_cell(job_kind job, size_t row, size_t column);
+uint32_t job_cell(const job_input *job, size_t row, size_t column);
 /* Public. */
 uint32_t job_weight(job_kind job, size_t column);
 /* The right answer. For the genome, the sum of each person's times their number, from 1. */
-uint64_t job_answer(job_kind job, size_t rows);
+uint64_t job_answer(const job_input *job);
 
 #endif

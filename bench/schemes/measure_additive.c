@@ -9,15 +9,15 @@ typedef struct {
   void *key;
 } keyed;
 
-static bool run_sum(bench_session *bench, trial *out, void *context, job_kind job, size_t rows) {
+static bool run_sum(bench_session *bench, trial *out, void *context, const job_input *job) {
   (void)bench;
   const additive *adder = ((const keyed *)context)->additive;
   void *key = ((const keyed *)context)->key;
-  const size_t columns = job_columns(job), count = rows * columns;
+  const size_t columns = job_columns(job->kind), count = job->rows * columns;
   ciphertext *terms = app_zeroed(count, sizeof *terms), sum;
   uint32_t *weights = app_zeroed(count, sizeof *weights);
   for (size_t term = 0; term < count; term++)
-    weights[term] = job_weight(job, term % columns);
+    weights[term] = job_weight(job->kind, term % columns);
 
   bool ok = true;
   double clock = app_seconds();
@@ -28,7 +28,7 @@ static bool run_sum(bench_session *bench, trial *out, void *context, job_kind jo
   out->encrypt = take_elapsed(&clock);
   ok = ok && adder->weighted_sum(key, &sum, terms, weights, count);
   out->compute = take_elapsed(&clock);
-  const bool in_shares = job == JOB_GENOME && adder->decrypt_in_shares;
+  const bool in_shares = job->kind == JOB_GENOME && adder->decrypt_in_shares;
   ok = ok && (in_shares ? adder->decrypt_in_shares : adder->decrypt)(key, &out->answer, &sum);
   out->decrypt = take_elapsed(&clock);
   free(weights);

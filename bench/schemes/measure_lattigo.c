@@ -3,30 +3,24 @@
 
 #include <stdlib.h>
 
-typedef struct {
-  job_kind job;
-  size_t rows;
-} job_size;
-
 static void write_rows(FILE *file, const void *context) {
-  const job_kind job = ((const job_size *)context)->job;
-  const size_t rows = ((const job_size *)context)->rows;
-  const size_t columns = job_columns(job);
-  fprintf(file, "%zu %zu\n", rows, columns);
+  const job_input *job = context;
+  const size_t columns = job_columns(job->kind);
+  fprintf(file, "%zu %zu\n", job->rows, columns);
   for (size_t column = 0; column < columns; column++)
-    fprintf(file, "%u\n", job_weight(job, column));
-  for (size_t cell = 0; cell < rows * columns; cell++)
+    fprintf(file, "%u\n", job_weight(job->kind, column));
+  for (size_t cell = 0; cell < job->rows * columns; cell++)
     fprintf(file, "%u\n", job_cell(job, cell / columns, cell % columns));
 }
 
-static bool run_job(bench_session *bench, trial *out, void *peer, job_kind job, size_t rows) {
-  const char *const command[] = {peer, job_name(job), "/dev/stdin", NULL};
-  char *output = bench_program_feed(bench, command, write_rows, &(job_size){job, rows});
+static bool run_job(bench_session *bench, trial *out, void *peer, const job_input *job) {
+  const char *const command[] = {peer, job_name(job->kind), "/dev/stdin", NULL};
+  char *output = bench_program_feed(bench, command, write_rows, job);
   double figures[6];
   const bool ok = read_figures(bench, figures, 6, output, peer);
   if (ok)
-    *out =
-        (trial){figures[0], figures[1], figures[2], figures[3], figures[4], (uint64_t)figures[5]};
+    *out = (trial){figures[0], figures[1], figures[2],
+                   figures[3], figures[4], .answer = (uint64_t)figures[5]};
   return ok;
 }
 

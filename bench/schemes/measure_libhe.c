@@ -8,6 +8,7 @@
 typedef struct {
   he_evaluator *ev;
   he_key *secret_key, *eval_key;
+  he_key *public_key; /* NULL if the secret key encrypts */
 } keys;
 
 /* Columns are x0, x1 and so on. Free it. */
@@ -29,21 +30,22 @@ static const char *type_of(job_kind job, size_t column) {
   return job == JOB_LONG_QT && column == 0 ? "0..1023" : "0..2047";
 }
 
-static he_status encrypt_rows(const keys *with, he_table **out, job_kind job, size_t rows) {
-  const size_t columns = job_columns(job);
+static he_status encrypt_rows(const keys *with, he_table **out, const job_input *job) {
+  const size_t columns = job_columns(job->kind);
   mpz_t values[VARIANTS];
   mpz_srcptr cells[VARIANTS];
   he_encoder *encoder = NULL;
-  he_status status = he_encoder_new(with->ev, &encoder, with->secret_key, NULL, NULL, NULL);
+  const he_key *key = with->public_key ? with->public_key : with->secret_key;
+  he_status status = he_encoder_new(with->ev, &encoder, key, NULL, NULL, NULL);
   for (size_t column = 0; column < columns; column++) {
     mpz_init(values[column]);
     cells[column] = values[column];
     char *name = app_format("x%zu", column);
     if (status == HE_OK)
-      status = he_encoder_add_column(with->ev, encoder, name, type_of(job, column), NULL);
+      status = he_encoder_add_column(with->ev, encoder, name, type_of(job->kind, column), NULL);
     free(name);
   }
-  for (size_t row = 0; status == HE_OK && row < rows; row++) {
+  for (size_t row = 0; status == HE_OK && row < job->rows; row++) {
     for (size_t column = 0; column < columns; column++)
       mpz_set_ui(values[column], job_cell(job, row, column));
     status = he_encoder_add_row(with->ev, encoder, NULL, cells, columns);
@@ -73,7 +75,9 @@ static he_status row_bytes(const keys *with, double *out, const he_table *like) 
   return status;
 }
 
-static he_status compute(he_evaluator *ev, he_table **out, job_kind kind, const he_table *input) {
+/* Runs the job, or only estimates it if `cost` is not NULL. */
+static he_status compute(he_evaluator *ev, he_table **out, he_cost **cost, job_kind kind,
+                         const he_table *input) {
   char *text = program_of(kind);
   he_program *program = NULL;
   he_job *job = NULL;
@@ -81,8 +85,8 @@ static he_status compute(he_evaluator *ev, he_table **out, job_kind kind, const 
   if (status == HE_OK)
     status = he_job_new(ev, &job, program, &input, 1, 0);
   if (status == HE_OK)
-    status = he_job_start(ev, job, NULL, NULL);
-  if (status == HE_OK)
+    status = cost ? he_job_cost(ev, cost, job) : he_job_start(ev, job, NULL, NULL);
+  if (status == HE_OK && !cost)
     status = he_job_finish(ev, out, job);
   he_job_free(job);
   he_program_free(program);
@@ -104,22 +108,39 @@ static bool add_to_checksum(void *context, const char *label, const mpz_srcptr *
   return true;
 }
 
-static bool run_job(bench_session *bench, trial *out, void *context, job_kind job, size_t rows) {
-  const keys *with = context;
-  he_table *input = NULL, *output = NULL;
+static bool compute_and_decrypt(const keys *with, trial *out, job_kind kind,
+                                const he_table *input) {
+  he_table *output = NULL;
   checksum results = {0};
   double clock = app_seconds();
-  bool ok = encrypt_rows(with, &input, job, rows) == HE_OK;
-  out->encrypt = take_elapsed(&clock);
-  ok = ok && compute(with->ev, &output, job, input) == HE_OK;
+  bool ok = compute(with->ev, &output, NULL, kind, input) == HE_OK;
   out->compute = take_elapsed(&clock);
   ok = ok &&
        he_table_decrypt(with->ev, with->secret_key, output, add_to_checksum, &results) == HE_OK;
   out->decrypt = take_elapsed(&clock);
-  ok = ok && row_bytes(with, &out->bytes, input) == HE_OK;
-  out->bytes *= (double)rows;
   out->answer = results.answer;
   he_table_free(output);
+  return ok;
+}
+
+static bool run_job(bench_session *bench, trial *out, void *context, const job_input *job) {
+  const keys *with = context;
+  he_table *input = NULL;
+  he_cost *cost = NULL;
+  double clock = app_seconds();
+  bool ok = encrypt_rows(with, &input, job) == HE_OK;
+  out->encrypt = take_elapsed(&clock);
+  out->bytes = (double)he_table_bytes(input);
+  if (ok && job->is_day) {
+    ok = compute(with->ev, NULL, &cost, job->kind, input) == HE_OK;
+    out->compute = ok ? he_cost_figure(cost, 0, HE_EVAL_SECONDS) : 0;
+    out->is_estimate = out->compute > DAY_LIMIT_SECONDS;
+  } else if (ok && !with->public_key) {
+    ok = row_bytes(with, &out->bytes, input) == HE_OK;
+    out->bytes *= (double)job->rows;
+  }
+  ok = ok && (out->is_estimate || compute_and_decrypt(with, out, job->kind, input));
+  he_cost_free(cost);
   he_table_free(input);
   return ok || BENCH_FAIL(bench, "%s", he_message(with->ev));
 }
@@ -128,10 +149,12 @@ bool measure_libhe(bench_session *bench, scheme_results *out) {
   keys with = {.ev = app_need(he_evaluator_new())};
   he_evaluator_set_portable(with.ev, bench->options.portable);
   he_params *params = NULL;
+  he_key **public_key = out->scheme->public_key ? &with.public_key : NULL;
+  out->estimates_compute = true;
   double clock = app_seconds();
   bool ok = he_evaluator_set_threads(with.ev, 1) == HE_OK &&
             he_params_preset(with.ev, &params, out->scheme->variant, out->scheme->size) == HE_OK &&
-            he_keygen(with.ev, &with.secret_key, NULL, &with.eval_key, params) == HE_OK &&
+            he_keygen(with.ev, &with.secret_key, public_key, &with.eval_key, params) == HE_OK &&
             he_evaluator_set_key(with.ev, with.eval_key) == HE_OK;
   const double keygen_seconds = take_elapsed(&clock);
   for (job_kind job = 0; job < JOBS; job++)
@@ -140,6 +163,7 @@ bool measure_libhe(bench_session *bench, scheme_results *out) {
   ok = ok ? run_trials(bench, out, run_job, &with) : BENCH_FAIL(bench, "%s", he_message(with.ev));
   he_evaluator_free(with.ev);
   he_key_free(with.eval_key);
+  he_key_free(with.public_key);
   he_key_free(with.secret_key);
   he_params_free(params);
   return ok;

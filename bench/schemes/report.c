@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BEAT_BYTES = 2, DAY_BEATS = 87896, GENOME_VARIANTS = 5000000 };
+enum { BEAT_BYTES = 2, GENOME_VARIANTS = 5000000 };
 
 static const bench_axis log_seconds = {"time", BENCH_SECONDS, true};
 
@@ -45,7 +45,7 @@ static void summary_row(bench_table *table, const scheme_results *found) {
   cell_seconds(table, found, &cost->encrypt);
   cell_seconds(table, found, &cost->decrypt);
   cell_measured(table, found, cost->bytes / (double)plain_bytes, BENCH_TIMES);
-  for (job_kind job = 0; job < JOBS; job++)
+  for (job_kind job = JOB_LONG_QT; job < JOBS; job++)
     if (row->rows[job])
       cell_seconds(table, found, &found->jobs[job].compute);
     else
@@ -59,10 +59,10 @@ static void summary_row(bench_table *table, const scheme_results *found) {
 }
 
 static void report_summary(bench_session *bench, const scheme_results *all, size_t count) {
-  bench_table *table = bench_table_new(
-      bench, "schemes-summary", "Every scheme, on one thread",
-      "scheme|security bits|computes|encrypt|decrypt|growth|mean heart rate|long QT|genome|"
-      "published encrypt|published decrypt|published growth|source");
+  bench_table *table =
+      bench_table_new(bench, "schemes-summary", "Every scheme, on one thread",
+                      "scheme|security bits|computes|encrypt|decrypt|growth|long QT|genome|"
+                      "published encrypt|published decrypt|published growth|source");
   bench_note(table,
              "A scheme that computes encrypts one 2-byte beat and decrypts one sum; the "
              "others carry 100 bytes. A job's time is the server's, per beat or per person.");
@@ -95,9 +95,8 @@ static void report_message(bench_session *bench, const scheme_results *all, size
 static const struct {
   const char *title, *last_headings, *note;
 } job_texts[JOBS] = {
-    [JOB_MEAN] = {"Mean heart rate, per beat", "published, a day",
-                  "The last sum over slots is a large part of so small a job."},
     [JOB_LONG_QT] = {"Long QT, per beat", "server, a day|published, a day",
+                     "A day is the time per beat multiplied by the survey's 87,896 beats. "
                      "With BGV the owner squares and the server compares, as in the survey. With "
                      "libhe the server does both."},
     [JOB_GENOME] = {"A weighted sum of 20 variants, per person", "five million variants",
@@ -118,9 +117,8 @@ static void job_row(bench_table *table, const scheme_results *found, job_kind jo
     cell_measured(table, found, cost->bytes / VARIANTS * GENOME_VARIANTS, BENCH_BYTES);
     return;
   }
-  if (job == JOB_LONG_QT)
-    cell_measured(table, found, bench_median(&cost->compute) * DAY_BEATS, BENCH_SECONDS);
-  cell_published(table, found->scheme->published.compute[job] * DAY_BEATS, BENCH_SECONDS);
+  cell_measured(table, found, bench_median(&cost->compute) * SURVEY_BEATS, BENCH_SECONDS);
+  cell_published(table, found->scheme->published.compute[job] * SURVEY_BEATS, BENCH_SECONDS);
 }
 
 static void report_job(bench_session *bench, const scheme_results *all, size_t count,
@@ -143,6 +141,56 @@ static void report_job(bench_session *bench, const scheme_results *all, size_t c
   free(headings);
   free(plot_name);
   free(name);
+}
+
+static void day_row(bench_table *table, bench_plot *plot, const scheme_results *found,
+                    size_t beats) {
+  const costs *cost = &found->jobs[JOB_MEAN];
+  const bench_samples share = {1, {1 / (double)beats}};
+  const bench_samples encrypt = bench_ratio(&cost->encrypt, &share),
+                      compute = bench_ratio(&cost->compute, &share);
+  const double estimate = cost->estimated_compute * (double)beats;
+  const char *caveat = cost->rows < beats ? ", extrapolated"
+                       : estimate > 0     ? ", server estimated"
+                                          : "";
+  bench_cell_text(table, "%s", found->scheme->name);
+  if (found->remedy)
+    bench_cell_blank(table);
+  else
+    bench_cell_text(table, "%s%s", bench_label_of((double)cost->rows, BENCH_PLAIN).text, caveat);
+  cell_seconds(table, found, &encrypt);
+  if (estimate > 0)
+    bench_cell_number(table, estimate, BENCH_SECONDS);
+  else
+    cell_seconds(table, found, &compute);
+  /* A short sum can be quicker to decrypt than a day's. */
+  cell_seconds(table, found, *caveat ? &(bench_samples){0} : &cost->decrypt);
+  cell_measured(table, found, cost->bytes * (double)beats, BENCH_BYTES);
+  cell_published(table, found->scheme->published.compute[JOB_MEAN] * SURVEY_BEATS, BENCH_SECONDS);
+  char *category = app_format("%s%s", found->scheme->name, *caveat ? " *" : "");
+  bench_plot_bar(plot, "owner encrypts", category, bench_median(&encrypt));
+  bench_plot_bar(plot, "server computes", category,
+                 estimate > 0 ? estimate : bench_median(&compute));
+  free(category);
+}
+
+void report_day(bench_session *bench, const scheme_results *all, size_t count,
+                const job_input *day) {
+  char *title = app_format("A %s day of %s beats", day->beats ? "recorded" : "generated",
+                           bench_label_of((double)day->rows, BENCH_PLAIN).text);
+  bench_table *table =
+      bench_table_new(bench, "schemes-mean", title,
+                      "scheme|rows timed|encrypt|server|decrypt|size|published, a day");
+  bench_note(table,
+             "%s, with the sum %s. Where encrypting or adding it would take over a minute, the "
+             "figures are extrapolated from the first beats, or estimated by he_job_cost.",
+             title, bench_label_of((double)job_answer(day), BENCH_PLAIN).text);
+  bench_plot *plot =
+      bench_plot_bars(bench, "schemes-mean-plot", title,
+                      (bench_axis){"time (* extrapolated or estimated)", BENCH_SECONDS, true});
+  for (size_t row = 0; row < count; row++)
+    day_row(table, plot, &all[row], day->rows);
+  free(title);
 }
 
 static void policy_row(bench_table *table, bench_plot *plot, const scheme_results *found,
@@ -198,7 +246,7 @@ static void report_sidebar(bench_session *bench) {
 void report_schemes(bench_session *bench, const scheme_results *all, size_t count) {
   report_summary(bench, all, count);
   report_message(bench, all, count);
-  for (job_kind job = 0; job < JOBS; job++)
+  for (job_kind job = JOB_LONG_QT; job < JOBS; job++)
     report_job(bench, all, count, job);
   report_policies(bench, all, count);
   report_sidebar(bench);

@@ -10,8 +10,12 @@
 typedef struct {
   bench_samples setup, keygen, encrypt, compute, decrypt;
   double bytes;
-  size_t rows;
+  size_t rows;              /* that were timed */
+  double estimated_compute; /* in place of `compute`, if libhe foresaw too long a day; or 0 */
 } costs;
+
+/* A day is timed whole if neither its encryption nor its sum is expected to take longer. */
+enum { DAY_LIMIT_SECONDS = 60 };
 
 enum { POLICY_SIZES = 4, USUAL_POLICY = 1 };
 extern const unsigned policy_sizes[POLICY_SIZES];
@@ -20,7 +24,9 @@ typedef struct scheme scheme;
 
 typedef struct {
   const scheme *scheme;
-  const char *remedy; /* why it was not run, or NULL */
+  const job_input *day;   /* if this is the only job to time; or NULL */
+  const char *remedy;     /* why it was not run, or NULL */
+  bool estimates_compute; /* its trials set is_estimate where they must */
   unsigned security_bits;
   costs message, jobs[JOBS], policies[POLICY_SIZES];
 } scheme_results;
@@ -47,6 +53,7 @@ struct scheme {
   const char *variant; /* a preset of libhe, or a scheme of rabe */
   unsigned size;       /* of the key in bits, or libhe's slots */
   size_t rows[JOBS];   /* how many to time; 0 if it cannot do the job */
+  bool public_key;     /* libhe encrypts with it; such a row is timed on the day alone */
   published published;
   const char *note;
 };
@@ -55,5 +62,7 @@ struct scheme {
 extern const scheme catalogue[];
 
 void report_schemes(bench_session *bench, const scheme_results *all, size_t count);
+void report_day(bench_session *bench, const scheme_results *all, size_t count,
+                const job_input *day);
 
 #endif

@@ -1,17 +1,21 @@
-/* he-bench schemes: what the other ways to protect the same data would cost. */
+/* he-bench schemes and day: what the other ways to protect the same data would cost. */
+#include "schemes/day.h"
 #include "schemes/scheme.h"
 #include "studies.h"
 
 #include <openssl/crypto.h>
 #include <stdlib.h>
 
-static bool is_shown(const bench_options *options, shown_in when) {
-  return when == ALWAYS || (when == QUICK_ONLY) == options->quick;
+static bool is_shown(const bench_options *options, const scheme *row, const job_input *day) {
+  if (day ? row->rows[JOB_MEAN] == 0 : row->public_key)
+    return false;
+  return row->shown_in == ALWAYS || (row->shown_in == QUICK_ONLY) == options->quick;
 }
 
 /* A scheme that fails keeps its row, and none of its figures. */
-static bool measure(bench_session *bench, scheme_results *out, const scheme *row) {
-  *out = (scheme_results){.scheme = row, .security_bits = row->security_bits};
+static bool measure(bench_session *bench, scheme_results *out, const scheme *row,
+                    const job_input *day) {
+  *out = (scheme_results){.scheme = row, .day = day, .security_bits = row->security_bits};
   if (row->shown_in == FULL_ONLY && !bench->options.full) {
     out->remedy = "The slowest key sizes run with --full.";
     return true;
@@ -25,17 +29,32 @@ static bool measure(bench_session *bench, scheme_results *out, const scheme *row
   return false;
 }
 
-bool study_schemes(bench_session *bench) {
+/* On the day alone, or on all else if it is NULL. */
+static bool compare(bench_session *bench, const job_input *day) {
   size_t listed = 0, count = 0;
   while (catalogue[listed].name)
     listed++;
   scheme_results *all = app_zeroed(listed, sizeof *all);
   bool ok = true;
   for (size_t row = 0; row < listed; row++)
-    if (is_shown(&bench->options, catalogue[row].shown_in))
-      ok = measure(bench, &all[count++], &catalogue[row]) && ok;
+    if (is_shown(&bench->options, &catalogue[row], day))
+      ok = measure(bench, &all[count++], &catalogue[row], day) && ok;
   bench_describe(bench, "OpenSSL", "%s", OpenSSL_version(OPENSSL_VERSION_STRING));
-  report_schemes(bench, all, count);
+  if (day)
+    report_day(bench, all, count, day);
+  else
+    report_schemes(bench, all, count);
   free(all);
+  return ok;
+}
+
+bool study_schemes(bench_session *bench) {
+  return compare(bench, NULL);
+}
+
+bool study_day(bench_session *bench) {
+  job_input day;
+  const bool ok = day_load(bench, &day) && compare(bench, &day);
+  free(day.beats);
   return ok;
 }

@@ -1,5 +1,7 @@
 #include "schemes/trial.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -22,30 +24,57 @@ static void record(costs *out, const trial *done) {
   if (done->keygen > 0)
     bench_samples_add(&out->keygen, done->keygen);
   bench_samples_add(&out->encrypt, done->encrypt / rows);
+  out->bytes = done->bytes / rows;
+  if (done->is_estimate) {
+    out->estimated_compute = done->compute / rows;
+    return;
+  }
   bench_samples_add(&out->compute, done->compute / rows);
   bench_samples_add(&out->decrypt, done->decrypt);
-  out->bytes = done->bytes / rows;
+}
+
+/* Replaces any earlier timings of the job. A day that takes long is not repeated. */
+static bool repeat_job(bench_session *bench, scheme_results *out, trial_fn *run, void *context,
+                       const job_input *job) {
+  const char *name = out->scheme->name, *title = job_name(job->kind);
+  costs *cost = &out->jobs[job->kind];
+  *cost = (costs){.keygen = cost->keygen, .rows = job->rows};
+  const double start = app_seconds();
+  for (unsigned repeat = 0; repeat < trial_repeats(bench); repeat++) {
+    if (job->is_day && !bench->options.repeats && app_seconds() - start > DAY_LIMIT_SECONDS / 2.0)
+      break;
+    bench_progress(bench, "%s: %s of %zu rows, run %u", name, title, job->rows, repeat + 1);
+    trial done = {0};
+    if (!run(bench, &done, context, job))
+      return BENCH_FAIL(bench, "%s failed at the job %s", name, title);
+    if (!done.is_estimate && done.answer != job_answer(job))
+      return BENCH_FAIL(bench, "%s gave %" PRIu64 " for the job %s, not %" PRIu64, name,
+                        done.answer, title, job_answer(job));
+    record(cost, &done);
+  }
+  return true;
+}
+
+/* libhe's sum does not grow in proportion to the rows, so it estimates that step itself. */
+static bool day_is_within_limit(const scheme_results *found) {
+  const costs *per_row = &found->jobs[JOB_MEAN];
+  const double limit = DAY_LIMIT_SECONDS / (double)found->day->rows;
+  return bench_median(&per_row->encrypt) <= limit &&
+         (found->estimates_compute || bench_median(&per_row->compute) <= limit);
 }
 
 bool run_trials(bench_session *bench, scheme_results *out, trial_fn *run, void *context) {
-  const char *name = out->scheme->name;
-  for (job_kind job = 0; job < JOBS; job++) {
-    size_t rows = out->scheme->rows[job];
-    if (bench->options.quick && rows > QUICK_ROWS)
-      rows = QUICK_ROWS;
-    out->jobs[job].rows = rows;
-    for (unsigned repeat = 0; rows > 0 && repeat < trial_repeats(bench); repeat++) {
-      bench_progress(bench, "%s: %s, run %u", name, job_name(job), repeat + 1);
-      trial done = {0};
-      if (!run(bench, &done, context, job, rows))
-        return BENCH_FAIL(bench, "%s failed at the job %s", name, job_name(job));
-      if (done.answer != job_answer(job, rows))
-        return BENCH_FAIL(bench, "%s gave %" PRIu64 " for the job %s, not %" PRIu64, name,
-                          done.answer, job_name(job), job_answer(job, rows));
-      record(&out->jobs[job], &done);
-    }
+  for (job_kind kind = 0; kind < JOBS; kind++) {
+    job_input job = {kind, .rows = out->scheme->rows[kind]};
+    if (bench->options.quick)
+      job.rows = HE_MIN(job.rows, QUICK_ROWS);
+    if (out->day)
+      job = (job_input){kind, kind == JOB_MEAN ? HE_MIN(job.rows, out->day->rows) : 0,
+                        .beats = out->day->beats};
+    if (job.rows > 0 && !repeat_job(bench, out, run, context, &job))
+      return false;
   }
-  return true;
+  return !out->day || !day_is_within_limit(out) || repeat_job(bench, out, run, context, out->day);
 }
 
 bool read_figures(bench_session *bench, double *out, size_t count, char *output, const char *peer) {

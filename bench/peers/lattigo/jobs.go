@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/tuneinsight/lattigo/v6/core/rlwe"
 	"github.com/tuneinsight/lattigo/v6/schemes/bgv"
@@ -23,6 +24,19 @@ func weightedSum(server *bgv.Evaluator, inputs []*rlwe.Ciphertext, weights []uin
 	sum := must(server.MulNew(inputs[0], weights[0]))
 	for i := 1; i < len(inputs); i++ {
 		check(server.MulThenAdd(inputs[i], weights[i], sum))
+	}
+	return sum
+}
+
+// splitColumn cuts the only column into as many ciphertexts as it fills.
+func splitColumn(data table) [][]uint64 {
+	return slices.Collect(slices.Chunk(data.columns[0], 1<<sumParams.LogN))
+}
+
+func plainSum(server *bgv.Evaluator, inputs []*rlwe.Ciphertext, _ []uint64) *rlwe.Ciphertext {
+	sum := inputs[0]
+	for _, input := range inputs[1:] {
+		check(server.Add(sum, input, sum))
 	}
 	return sum
 }

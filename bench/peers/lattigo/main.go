@@ -119,7 +119,7 @@ func main() {
 	log.SetFlags(0)
 	runtime.GOMAXPROCS(1)
 	jobs := map[string]job{
-		"mean":    {sumParams, wholeColumns, weightedSum, true},
+		"mean":    {sumParams, splitColumn, plainSum, true},
 		"long-qt": {comparisonParams(), longQTBits, greater, true},
 		"genome":  {sumParams, wholeColumns, weightedSum, false},
 	}

@@ -28,8 +28,8 @@ typedef struct {
 extern const cipher aes_gcm_cipher, ecdh_cipher, ecies_cipher, rsa_cipher;
 extern const cipher ec_elgamal_cipher, menezes_vanstone_cipher;
 
-/* Every additive scheme here decrypts any sum below this. */
-enum { ADDITIVE_SUM_BITS = 22 };
+/* Every additive scheme here decrypts any sum of this many bits: three days in milliseconds. */
+enum { ADDITIVE_SUM_BITS = 28 };
 
 /* A scheme whose server can form weighted sums. */
 typedef struct {
