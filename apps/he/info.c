@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 typedef struct {
   const char *kind, *fingerprint;
@@ -111,8 +112,10 @@ static app_status describe_key(app_context *app, const char *path) {
   const char *name = kind == HE_SECRET_KEY   ? "secret key"
                      : kind == HE_PUBLIC_KEY ? "public key"
                                              : "evaluation key";
+  struct stat file = {0};
+  (void)stat(path, &file);
   print_description(app, (description){name, he_key_fingerprint(key), he_key_params(key),
-                                       he_params_key_bytes(he_key_params(key), kind), NULL});
+                                       (uint64_t)file.st_size, NULL});
   he_key_free(key);
   return APP_OK;
 }

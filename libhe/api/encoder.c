@@ -43,7 +43,7 @@ he_status he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, 
     return HE_FAIL_MEMORY(error);
   encoder->key = key;
   he_status status =
-      he_schema_init(&encoder->schema, &key->identity, false, label_heading, note, error);
+      he_schema_init(&encoder->schema, &key->fingerprint, &key->params, false, label_heading, note, error);
   if (status == HE_OK)
     status = he_writer_open(&encoder->writer, path, error);
   if (status == HE_OK)
@@ -70,7 +70,7 @@ static he_status begin_rows(he_encoder *encoder, he_error *error) {
   HE_TRY(he_schema_seal(&encoder->schema, error));
   encoder->stage = ENDED;
   encoder->chunk_blocks = he_chunk_fresh_blocks(schema, he_key_packing(encoder->key));
-  encoder->chunk_rows = encoder->chunk_blocks * schema->identity.params.slots;
+  encoder->chunk_rows = encoder->chunk_blocks * schema->params.slots;
   for (size_t i = 0; i < schema->column_count; i++)
     encoder->plain_bytes += schema->columns[i].bits * encoder->chunk_rows;
   HE_TRY(he_memory_check(error, (double)encoder->plain_bytes, "a row this wide"));
@@ -85,7 +85,7 @@ static he_status begin_rows(he_encoder *encoder, he_error *error) {
 
 static he_status write_chunk(he_evaluator *ev, he_encoder *encoder) {
   const he_schema *schema = &encoder->schema;
-  const uint32_t slots = schema->identity.params.slots;
+  const uint32_t slots = schema->params.slots;
   HE_TRY(he_buffer_status(&encoder->labels, &ev->work.error));
   encoder->payload.size = 0;
   he_chunk_begin(&encoder->payload, encoder->rows, slots);
@@ -131,7 +131,7 @@ he_status he_encoder_add_row(he_evaluator *ev, he_encoder *encoder, const char *
   HE_TRY(begin_rows(encoder, &ev->work.error));
   HE_TRY(check_row(schema, label, cells, count, &ev->work.error));
 
-  const size_t slots = schema->identity.params.slots, row = encoder->rows++;
+  const size_t slots = schema->params.slots, row = encoder->rows++;
   uint8_t *plain = encoder->plain + row % slots;
   for (size_t i = 0; i < count; i++) {
     const size_t bits = schema->columns[i].bits;

@@ -7,7 +7,7 @@
 /* A single value is the same in every slot, so that it can join every row of a table. */
 static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, const he_type *type,
                             const mpz_t value) {
-  const size_t bits = he_type_bits(type), slots = key->identity.params.slots;
+  const size_t bits = he_type_bits(type), slots = key->params.slots;
   if (bits > HE_MAX_BITS)
     return HE_FAIL(&ev->work.error, HE_ERR_LIMIT,
                    "with its sign, the value is wider than the limit of %d bits", HE_MAX_BITS);
@@ -20,7 +20,7 @@ static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, co
   he_buffer stored = {0};
   he_status status = he_plain_encrypt(ev, &stored, key, plain, bits);
   if (status == HE_OK)
-    status = he_int_set_encrypted(out, &key->identity, type, &stored, &ev->work.error);
+    status = he_int_set_encrypted(out, &key->fingerprint, &key->params, type, &stored, &ev->work.error);
   he_buffer_clear(&stored);
   he_free_secret(plain, bits * slots);
   return status;
@@ -34,7 +34,7 @@ he_status he_encrypt_mpz(he_evaluator *ev, he_int *out, const he_key *key, const
   he_type_init(&chosen);
   he_type_set_fewest(&chosen, value);
   he_status status = HE_OK;
-  if (!type && he_plain_hides_size(&key->identity.params)) {
+  if (!type && he_plain_hides_size(&key->params)) {
     status = he_plain_check_untyped(he_type_bits(&chosen), &ev->work.error);
     type = HE_UNTYPED_SECURE;
   }
@@ -65,11 +65,11 @@ static he_status open_value(he_evaluator *ev, mpz_t value, double *noise_bits,
     mpz_set(value, x->type.low);
     return HE_OK;
   }
-  HE_TRY(he_key_check_owns(secret_key, &x->identity, "the value", error));
+  HE_TRY(he_key_check_owns(secret_key, he_int_keyed(x, "the value"), error));
   he_buffer plain = {0};
   he_status status = he_plain_decrypt(ev, &plain, noise_bits, secret_key, &x->bits);
   if (status == HE_OK)
-    status = he_plain_join(value, &x->type, plain.bytes, x->identity.params.slots, error);
+    status = he_plain_join(value, &x->type, plain.bytes, x->params.slots, error);
   he_plain_clear(&plain);
   return status;
 }

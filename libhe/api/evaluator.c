@@ -42,7 +42,7 @@ he_status he_evaluator_set_key(he_evaluator *ev, const he_key *eval_key) {
   HE_TRY(he_key_open(&opened, eval_key, HE_EVAL_KEY, &ev->work));
   he_machine_release(&ev->machine);
   ev->key = eval_key;
-  ev->params = eval_key->identity.params;
+  ev->params = eval_key->params;
   ev->machine.key = opened;
   return HE_OK;
 }
@@ -127,8 +127,4 @@ he_status he_evaluator_ready(he_evaluator *ev) {
   ev->machine.salt = he_load_u64(salt.bytes);
   ev->machine.watch = NULL;
   return HE_OK;
-}
-
-he_status he_evaluator_check_owns(he_evaluator *ev, const he_identity *identity, const char *name) {
-  return he_key_check_owns(ev->key, identity, name, &ev->work.error);
 }

@@ -3,7 +3,7 @@
 #define HE_API_EVALUATOR_H
 
 #include "base/random.h"
-#include "engine/identity.h"
+#include "engine/registry.h"
 #include "eval/run.h"
 
 struct he_evaluator {
@@ -34,7 +34,5 @@ struct he_evaluator {
 he_status he_evaluator_draw(he_evaluator *ev, he_seed *out);
 /* Readies ev->machine for a run. It fails if there is no key. */
 he_status he_evaluator_ready(he_evaluator *ev);
-/* HE_ERR_KEY unless the evaluator's key is that of `identity`, which is called `name`. */
-he_status he_evaluator_check_owns(he_evaluator *ev, const he_identity *identity, const char *name);
 
 #endif

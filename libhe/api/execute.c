@@ -96,7 +96,7 @@ static void watch(void *context, const he_step *step, unsigned output, const he_
   he_buffer stored = {0};
   he_bits_write(&stored, bit, &ev->params);
   he_error ignored;
-  if (he_int_set_encrypted(&w->bit, &ev->key->identity, &w->bit.type, &stored, &ignored) == HE_OK)
+  if (he_int_set_encrypted(&w->bit, &ev->key->fingerprint, &ev->params, &w->bit.type, &stored, &ignored) == HE_OK)
     ev->observer(ev->observer_context, gate_name(step->gate, output), w->denoises, &w->bit);
   else
     w->status = HE_ERR_MEMORY;
@@ -130,7 +130,7 @@ static he_status deliver(he_evaluator *ev, he_int *const *outputs, const he_lowe
     he_outputs_write(&stored, bits, &ev->params, first, he_type_bits(type));
     first += he_type_bits(type);
     he_int_init(&made[begun]);
-    status = he_int_set_encrypted(&made[begun], &ev->key->identity, type, &stored, &ev->work.error);
+    status = he_int_set_encrypted(&made[begun], &ev->key->fingerprint, &ev->params, type, &stored, &ev->work.error);
   }
   for (size_t i = 0; i < begun; i++) {
     if (status == HE_OK)
@@ -146,7 +146,7 @@ he_status he_execute(he_evaluator *ev, he_int *const *outputs, const he_function
   HE_TRY(he_evaluator_ready(ev));
   for (size_t i = 0; i < function->input_count; i++)
     if (inputs[i]->state == HE_INT_ENCRYPTED)
-      HE_TRY(he_evaluator_check_owns(ev, &inputs[i]->identity, "an operand"));
+      HE_TRY(he_key_check_owns(ev->key, he_int_keyed(inputs[i], "an operand"), &ev->work.error));
   he_outputs bits;
   he_status status = ev->observer ? run_watched(ev, &bits, function, inputs)
                                   : he_execute_on(&ev->machine, &bits, function, inputs);

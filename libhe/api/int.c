@@ -44,16 +44,16 @@ static he_status swap_in(he_int *out, he_int *made, he_status status, he_error *
   return status;
 }
 
-he_status he_int_set_encrypted(he_int *out, const he_identity *identity, const he_type *type,
+he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint, const he_params *params, const he_type *type,
                                he_buffer *stored, he_error *error) {
-  he_int made = {.state = HE_INT_ENCRYPTED, .identity = *identity, .stored = *stored};
+  he_int made = {.state = HE_INT_ENCRYPTED, .fingerprint = *fingerprint, .params = *params, .stored = *stored};
   *stored = (he_buffer){0};
   he_type_init(&made.type);
   he_type_copy(&made.type, type);
   he_reader reader = he_reader_of(&made.stored);
   he_status status = he_buffer_status(&made.stored, error);
   if (status == HE_OK)
-    status = he_bits_read(&made.bits, &reader, &identity->params, he_type_bits(type), false, error);
+    status = he_bits_read(&made.bits, &reader, params, he_type_bits(type), false, error);
   return swap_in(out, &made, status, error);
 }
 
@@ -78,7 +78,7 @@ he_status he_copy(he_evaluator *ev, he_int *out, const he_int *x) {
     return he_int_set_public(out, x->type.low, &ev->work.error);
   he_buffer stored = {0};
   he_buffer_put(&stored, x->stored.bytes, x->stored.size);
-  return he_int_set_encrypted(out, &x->identity, &x->type, &stored, &ev->work.error);
+  return he_int_set_encrypted(out, &x->fingerprint, &x->params, &x->type, &stored, &ev->work.error);
 }
 
 he_status he_constant_mpz(he_evaluator *ev, he_int *out, const mpz_t value) {
@@ -104,5 +104,5 @@ size_t he_int_bits(const he_int *x) {
 }
 
 double he_noise_bound(const he_int *x) {
-  return x && x->state == HE_INT_ENCRYPTED ? he_bits_noise(&x->bits, &x->identity.params) : 0;
+  return x && x->state == HE_INT_ENCRYPTED ? he_bits_noise(&x->bits, &x->params) : 0;
 }

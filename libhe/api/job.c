@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/evaluator.h"
+#include "api/key.h"
 #include "api/program.h"
 #include "base/memory.h"
 #include "table/checkpoint.h"
@@ -106,7 +107,7 @@ static he_status check_tables(he_evaluator *ev, const he_job *job, const char *p
     const he_table *table =
         i < inputs->stacked_count ? inputs->stacked[i] : inputs->singles[i - inputs->stacked_count];
     HE_TRY(he_table_check_real(table, &ev->work.error));
-    HE_TRY(he_evaluator_check_owns(ev, &table->schema.identity, table->origin));
+    HE_TRY(he_key_check_owns(ev->key, he_table_keyed(table), &ev->work.error));
     if (path && he_input_is_at(&table->input, path))
       return HE_FAIL(&ev->work.error, HE_ERR_IO, "%.400s: it is an input, and is not overwritten",
                      path);

@@ -5,17 +5,17 @@
 #include "engine/owner.h"
 #include "engine/registry.h"
 
-he_status he_key_adopt(he_key **out, const he_identity *identity, he_kind kind, uint8_t *stored,
+he_status he_key_adopt(he_key **out, const he_params *params, he_kind kind, uint8_t *stored,
                        he_error *error) {
   he_key *key = he_alloc(1, sizeof *key);
   he_key_expansion *expansion = he_alloc(1, sizeof *expansion);
   if (!stored || !key || !expansion || pthread_mutex_init(&expansion->lock, NULL) != 0) {
-    he_free_secret(stored, identity->params.key_bytes[kind]);
+    he_free_secret(stored, params->key_bytes[kind]);
     he_free(expansion);
     he_free(key);
     return HE_FAIL_MEMORY(error);
   }
-  *key = (he_key){*identity, kind, stored, expansion};
+  *key = (he_key){.params = *params, .kind = kind, .stored = stored, .expansion = expansion};
   *out = key;
   return HE_OK;
 }
@@ -23,7 +23,7 @@ he_status he_key_adopt(he_key **out, const he_identity *identity, he_kind kind, 
 void he_key_free(he_key *key) {
   if (!key)
     return;
-  const he_params *params = &key->identity.params;
+  const he_params *params = &key->params;
   for (size_t i = 0; i < HE_COUNT_OF(key->expansion->opened); i++)
     if (key->expansion->opened[i])
       (key->kind == HE_EVAL_KEY ? params->server->close
@@ -35,7 +35,7 @@ void he_key_free(he_key *key) {
 }
 
 static he_status expand(void **out, const he_key *key, he_work *work) {
-  const he_params *params = &key->identity.params;
+  const he_params *params = &key->params;
   /* It is a prelude to the caller's work, and takes up none of its progress. */
   he_work prelude = *work;
   prelude.progress_width = 0;
@@ -75,25 +75,54 @@ he_packing he_key_packing(const he_key *key) {
   return key->kind == HE_SECRET_KEY ? HE_PACKED_SECRET : HE_PACKED_PUBLIC;
 }
 
-he_status he_key_check_owns(const he_key *key, const he_identity *identity, const char *name,
-                            he_error *error) {
-  const he_status status = he_identity_check(identity, name, &key->identity, "this one", error);
+he_status he_key_check_owns(const he_key *key, he_keyed object, he_error *error) {
+  const he_status status =
+      he_check_same_keys(object, (he_keyed){&key->fingerprint, &key->params, "this one"}, error);
   if (status != HE_OK)
     he_error_prefix(error, "wrong key");
   return status;
 }
 
-/* A hash of the secret seed names the keys and tells nothing of them. */
-static he_status name_keys(he_identity *out, const he_params *params, const he_seed *seed,
-                           he_error *error) {
-  static const char purpose[] = "libhe fingerprint";
+static he_status put_digest(he_key_digests *digests, const he_key *key, he_error *error) {
+  const he_span bytes = {key->stored, key->params.key_bytes[key->kind]};
+  return he_digest_of(&digests->of[key->kind - HE_SECRET_KEY], &bytes, 1, error);
+}
+
+static he_status fingerprint_of(he_fingerprint *out, const he_params *params,
+                                const he_key_digests *digests, he_error *error) {
+  static const char purpose[] = "libhe fingerprint 2";
   uint8_t stored[HE_PARAMS_STORED_BYTES];
   he_params_encode(stored, params);
   const he_span pieces[] = {
-      {purpose, sizeof purpose}, {stored, sizeof stored}, {seed, sizeof *seed}};
+      {purpose, sizeof purpose}, {stored, sizeof stored}, {digests, sizeof *digests}};
   he_digest digest;
   HE_TRY(he_digest_of(&digest, pieces, HE_COUNT_OF(pieces), error));
-  he_identity_set(out, params, digest.bytes);
+  *out = he_fingerprint_of(digest.bytes, true);
+  return HE_OK;
+}
+
+he_status he_key_check_fingerprint(const he_key *key, he_error *error) {
+  he_key_digests digests = key->digests;
+  he_fingerprint computed;
+  HE_TRY(put_digest(&digests, key, error));
+  HE_TRY(fingerprint_of(&computed, &key->params, &digests, error));
+  if (!he_fingerprint_equal(&computed, &key->fingerprint))
+    return HE_FAIL(error, HE_ERR_FORMAT,
+                   "it is not the key that its fingerprint names, so it was altered: get it again "
+                   "from its owner");
+  return HE_OK;
+}
+
+static he_status name_keys(he_key *const keys[HE_EVAL_KEY + 1], he_error *error) {
+  he_key_digests digests = {0};
+  for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
+    if (keys[kind])
+      HE_TRY(put_digest(&digests, keys[kind], error));
+  for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
+    if (keys[kind]) {
+      keys[kind]->digests = digests;
+      HE_TRY(fingerprint_of(&keys[kind]->fingerprint, &keys[kind]->params, &digests, error));
+    }
   return HE_OK;
 }
 
@@ -101,20 +130,19 @@ static he_status generate(he_evaluator *ev, he_key *keys[HE_EVAL_KEY + 1],
                           he_key **const wanted[HE_EVAL_KEY + 1], const he_params *params,
                           const he_seed *seed) {
   he_error *error = &ev->work.error;
-  he_identity identity;
   uint8_t *stored[HE_EVAL_KEY + 1] = {0};
   double bytes = 0;
   for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
     bytes += wanted[kind] ? (double)params->key_bytes[kind] : 0;
   HE_TRY(he_memory_check(error, bytes, "making these keys"));
-  HE_TRY(name_keys(&identity, params, seed, error));
   for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
     if (wanted[kind]) {
       HE_TRY(
-          he_key_adopt(&keys[kind], &identity, kind, he_alloc(params->key_bytes[kind], 1), error));
+          he_key_adopt(&keys[kind], params, kind, he_alloc(params->key_bytes[kind], 1), error));
       stored[kind] = keys[kind]->stored;
     }
-  return he_owner_of(params)->keygen(stored, params, seed, &ev->work);
+  HE_TRY(he_owner_of(params)->keygen(stored, params, seed, &ev->work));
+  return name_keys(keys, error);
 }
 
 he_status he_keygen(he_evaluator *ev, he_key **secret_key, he_key **public_key, he_key **eval_key,
@@ -140,9 +168,9 @@ he_kind he_key_kind(const he_key *key) {
 }
 
 const he_params *he_key_params(const he_key *key) {
-  return key ? &key->identity.params : NULL;
+  return key ? &key->params : NULL;
 }
 
 const char *he_key_fingerprint(const he_key *key) {
-  return key ? key->identity.fingerprint_text : NULL;
+  return key ? key->fingerprint.text : NULL;
 }

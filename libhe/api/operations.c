@@ -50,7 +50,7 @@ static he_status compute(he_evaluator *ev, he_int *out, const he_expr *expr,
     inputs[i] = operands[he_expr_input_at(expr, i).name[0] - 'a'];
     bindings[i].type = &inputs[i]->type;
     if (inputs[i]->state == HE_INT_ENCRYPTED)
-      params = &inputs[i]->identity.params;
+      params = &inputs[i]->params;
   }
   /* Public operands make no gate, so any engine will do to check them. */
   he_params any;

@@ -54,7 +54,7 @@ he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, si
 
 he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
                            const uint8_t *plain, size_t count) {
-  const he_params *params = &key->identity.params;
+  const he_params *params = &key->params;
   const he_packing packing = he_key_packing(key);
   const void *opened;
   HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
@@ -75,7 +75,7 @@ he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
 
 he_status he_plain_decrypt(he_evaluator *ev, he_buffer *plain, double *noise_bits,
                            const he_key *secret_key, const he_bits *bits) {
-  const he_params *params = &secret_key->identity.params;
+  const he_params *params = &secret_key->params;
   const void *opened;
   HE_TRY(he_key_open(&opened, secret_key, HE_SECRET_KEY, &ev->work));
   he_plain_clear(plain);

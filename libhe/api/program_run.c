@@ -29,8 +29,8 @@ static he_status check_inputs(const he_program *program, const he_int *const *in
     if (!he_type_covers(&program->inputs[i].type, &x->type))
       return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' was declared as %.100s, and was given %.100s",
                      he_program_input_name(program, i), program->inputs[i].type_text, x->type_text);
-    if (x->state == HE_INT_ENCRYPTED && !he_params_equal(&x->identity.params, &program->params))
-      return other_params(program, &x->identity.params, error);
+    if (x->state == HE_INT_ENCRYPTED && !he_params_equal(&x->params, &program->params))
+      return other_params(program, &x->params, error);
   }
   return HE_OK;
 }
@@ -126,7 +126,7 @@ static he_status measure_outputs(double *out, const he_program *program, he_erro
   const he_params *params = &program->params;
   he_schema schema;
   uint64_t bytes = 0;
-  he_status status = he_schema_init(&schema, &(he_identity){0}, true, NULL, NULL, error);
+  he_status status = he_schema_init(&schema, &(he_fingerprint){0}, params, true, NULL, NULL, error);
   *out = HE_SECTION_FRAME_BYTES + 2 * sizeof(uint32_t);
   for (size_t i = 0; status == HE_OK && i < program->output_count; i++) {
     const he_type *type = &program->lowered.results[i].type;

@@ -40,11 +40,16 @@ static he_status export(void **bytes, size_t *size, uint64_t expected, store_fn 
 
 static he_status store_key(he_output *output, const void *object, he_error *error) {
   const he_key *key = object;
-  const he_header header = he_identity_header(&key->identity, key->kind);
+  he_header header = he_header_of(key->kind, &key->fingerprint, &key->params);
+  /* A key of format 1 has no digests, and stays as it was. */
+  header.version = key->fingerprint.binds ? header.version : 1;
   he_digest chain;
   HE_TRY(he_header_write(output, &chain, &header, error));
-  return he_section_write(output, &chain, HE_SECTION_KEY, key->stored,
-                          key->identity.params.key_bytes[key->kind], error);
+  HE_TRY(he_section_write(output, &chain, HE_SECTION_KEY, key->stored,
+                          key->params.key_bytes[key->kind], error));
+  return key->fingerprint.binds ? he_section_write(output, &chain, HE_SECTION_KEY_DIGESTS,
+                                                   &key->digests, sizeof key->digests, error)
+                                : HE_OK;
 }
 
 he_status he_key_save(he_evaluator *ev, const char *path, const he_key *key) {
@@ -55,32 +60,47 @@ he_status he_key_save(he_evaluator *ev, const char *path, const he_key *key) {
 
 he_status he_key_export(he_evaluator *ev, void **bytes, size_t *size, const he_key *key) {
   HE_ENTER(ev, bytes && size && key);
-  return export(bytes, size, he_params_key_bytes(&key->identity.params, key->kind), store_key, key,
+  return export(bytes, size, he_params_key_bytes(&key->params, key->kind), store_key, key,
                 &ev->work.error);
 }
 
+/* Free *out even after a failure. */
 static he_status parse_key(he_key **out, he_buffer *payload, const he_input *input,
                            he_error *error) {
   he_header header;
   he_cursor cursor;
-  he_identity identity;
+  he_params params;
   HE_TRY(he_header_read(&header, &cursor, input, error));
   if (header.kind < HE_SECRET_KEY || header.kind > HE_EVAL_KEY)
     return HE_FAIL(error, HE_ERR_KEY, "it is %s, not a key", he_kind_phrase(header.kind));
-  HE_TRY(he_identity_of_header(&identity, &header, error));
+  HE_TRY(he_params_decode(&params, header.params, error));
   HE_TRY(he_section_expect(HE_SECTION_KEY, payload, &cursor, input, error));
-  if (payload->size != identity.params.key_bytes[header.kind])
+  if (payload->size != params.key_bytes[header.kind])
     return HE_FAIL_LENGTH(error);
-  HE_TRY(he_cursor_check_end(&cursor, input, error));
   uint8_t *stored = payload->bytes;
   *payload = (he_buffer){0};
-  return he_key_adopt(out, &identity, (he_kind)header.kind, stored, error);
+  HE_TRY(he_key_adopt(out, &params, (he_kind)header.kind, stored, error));
+  he_key *key = *out;
+  key->fingerprint = header.fingerprint;
+  if (header.version > 1) {
+    HE_TRY(he_section_expect(HE_SECTION_KEY_DIGESTS, payload, &cursor, input, error));
+    if (payload->size != sizeof key->digests)
+      return HE_FAIL_LENGTH(error);
+    memcpy(&key->digests, payload->bytes, sizeof key->digests);
+    HE_TRY(he_key_check_fingerprint(key, error));
+  }
+  return he_cursor_check_end(&cursor, input, error);
 }
 
 static he_status read_key(he_key **out, const he_input *input, he_error *error) {
   he_buffer payload = {0};
-  const he_status status = parse_key(out, &payload, input, error);
+  he_key *key = NULL;
+  const he_status status = parse_key(&key, &payload, input, error);
   he_free_secret(payload.bytes, payload.size);
+  if (status == HE_OK)
+    *out = key;
+  else
+    he_key_free(key);
   return status;
 }
 

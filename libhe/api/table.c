@@ -16,9 +16,9 @@ static he_status describe_values(he_schema *schema, he_buffer *chunk, const char
       return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' is public, and tables hold ciphertexts",
                      names[i]);
     HE_TRY(
-        he_identity_check(&values[0]->identity, names[0], &values[i]->identity, names[i], error));
+        he_check_same_keys(he_int_keyed(values[0], names[0]), he_int_keyed(values[i], names[i]), error));
   }
-  HE_TRY(he_schema_init(schema, &values[0]->identity, true, NULL, NULL, error));
+  HE_TRY(he_schema_init(schema, &values[0]->fingerprint, &values[0]->params, true, NULL, NULL, error));
   he_chunk_begin(chunk, 1, 1);
   for (size_t i = 0; i < count; i++) {
     HE_TRY(he_schema_add(schema, names[i], &values[i]->type, NULL, 0, error));
@@ -60,10 +60,9 @@ he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *par
     HE_ENTER(ev, names[i] && types[i]);
   if (rows > HE_MAX_ROWS)
     return HE_FAIL(error, HE_ERR_LIMIT, "a table has at most %d rows", HE_MAX_ROWS);
-  he_identity identity;
-  he_identity_set(&identity, params, (const uint8_t[HE_FINGERPRINT_BYTES]){0});
+  const he_fingerprint none = he_fingerprint_of((const uint8_t[HE_FINGERPRINT_BYTES]){0}, true);
   he_schema schema;
-  he_status status = he_schema_init(&schema, &identity, rows == 0, NULL, NULL, error);
+  he_status status = he_schema_init(&schema, &none, params, rows == 0, NULL, NULL, error);
   for (size_t i = 0; status == HE_OK && i < count; i++)
     status = he_schema_add_typed(&schema, names[i], types[i], NULL, error);
   if (status == HE_OK)
@@ -75,11 +74,11 @@ he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *par
 }
 
 const he_params *he_table_params(const he_table *table) {
-  return table ? &table->schema.identity.params : NULL;
+  return table ? &table->schema.params : NULL;
 }
 
 const char *he_table_fingerprint(const he_table *table) {
-  return table ? table->schema.identity.fingerprint_text : NULL;
+  return table ? table->schema.fingerprint.text : NULL;
 }
 
 uint64_t he_table_bytes(const he_table *table) {
@@ -137,8 +136,8 @@ static he_status copy_value(he_int *out, he_chunk *chunk, const he_table *table,
   if (he_cell_is_missing(cells, 0))
     return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' is missing: it has no value", column->name);
   he_buffer stored = {0};
-  he_bits_write(&stored, &cells->bits, &table->schema.identity.params);
-  return he_int_set_encrypted(out, &table->schema.identity, &column->type, &stored, error);
+  he_bits_write(&stored, &cells->bits, &table->schema.params);
+  return he_int_set_encrypted(out, &table->schema.fingerprint, &table->schema.params, &column->type, &stored, error);
 }
 
 he_status he_table_value(he_evaluator *ev, he_int *out, const he_table *table, const char *name) {

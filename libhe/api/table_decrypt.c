@@ -16,7 +16,7 @@ typedef struct {
 } decryptor;
 
 static he_status deliver_row(decryptor *d, uint32_t row) {
-  const size_t slots = d->schema->identity.params.slots;
+  const size_t slots = d->schema->params.slots;
   const size_t block = row / d->chunk.block_rows, slot = row % d->chunk.block_rows;
   for (size_t i = 0; i < d->schema->column_count; i++) {
     const he_column *column = &d->schema->columns[i];
@@ -57,7 +57,7 @@ he_status he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_
   const void *opened;
   HE_TRY(he_table_check_real(table, error));
   HE_TRY(he_key_open(&opened, secret_key, HE_SECRET_KEY, &ev->work));
-  HE_TRY(he_key_check_owns(secret_key, &table->schema.identity, table->origin, error));
+  HE_TRY(he_key_check_owns(secret_key, he_table_keyed(table), error));
 
   const size_t count = table->schema.column_count;
   decryptor d = {.ev = ev,

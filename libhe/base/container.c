@@ -5,7 +5,11 @@
 #include "base/endian.h"
 #include "base/memory.h"
 
-enum { HEADER_SUMMED_BYTES = HE_HEADER_BYTES - HE_DIGEST_BYTES };
+enum {
+  BINDS_AT = HE_PREAMBLE_BYTES + 3, /* the top byte of the engine's number, which is 0 in format 1 */
+  FINGERPRINT_AT = HE_PREAMBLE_BYTES + HE_PARAMS_STORED_BYTES,
+  HEADER_SUMMED_BYTES = HE_HEADER_BYTES - HE_DIGEST_BYTES
+};
 
 const char *he_kind_phrase(uint32_t kind) {
   static const char *const phrases[] = {"of an unknown kind",    "a secret key",
@@ -17,9 +21,11 @@ const char *he_kind_phrase(uint32_t kind) {
 he_status he_header_write(he_output *output, he_digest *chain, const he_header *header,
                           he_error *error) {
   uint8_t bytes[HE_HEADER_BYTES] = HE_MAGIC;
-  he_store_u32(bytes + 8, HE_FORMAT_VERSION);
+  he_store_u32(bytes + 8, header->version);
   he_store_u32(bytes + 12, header->kind);
-  memcpy(bytes + HE_PREAMBLE_BYTES, header->identity, HE_IDENTITY_BYTES);
+  memcpy(bytes + HE_PREAMBLE_BYTES, header->params, HE_PARAMS_STORED_BYTES);
+  bytes[BINDS_AT] |= header->fingerprint.binds;
+  memcpy(bytes + FINGERPRINT_AT, header->fingerprint.bytes, HE_FINGERPRINT_BYTES);
   HE_TRY(he_digest_of(chain, &(he_span){bytes, HEADER_SUMMED_BYTES}, 1, error));
   memcpy(bytes + HEADER_SUMMED_BYTES, chain, HE_DIGEST_BYTES);
   return he_output_write(output, bytes, sizeof bytes, error);
@@ -65,17 +71,21 @@ he_status he_header_read(he_header *out, he_cursor *cursor, const he_input *inpu
   if (memcmp(bytes, HE_MAGIC, magic_bytes) != 0)
     return HE_FAIL(error, HE_ERR_FORMAT, "it is not a libhe file");
   HE_TRY(he_input_read(input, bytes, HE_PREAMBLE_BYTES, 0, error));
-  if (he_load_u32(bytes + 8) != HE_FORMAT_VERSION)
+  out->version = he_load_u32(bytes + 8);
+  if (out->version < 1 || out->version > HE_FORMAT_VERSION)
     return HE_FAIL(error, HE_ERR_FORMAT,
-                   "it has format version %" PRIu32 ", and this libhe reads version %d",
-                   he_load_u32(bytes + 8), HE_FORMAT_VERSION);
+                   "it has format version %" PRIu32 ", and this libhe reads versions 1 to %d",
+ out->version, HE_FORMAT_VERSION);
   HE_TRY(he_input_read(input, bytes, sizeof bytes, 0, error));
   HE_TRY(he_digest_of(&cursor->chain, &(he_span){bytes, HEADER_SUMMED_BYTES}, 1, error));
   if (memcmp(&cursor->chain, bytes + HEADER_SUMMED_BYTES, HE_DIGEST_BYTES) != 0)
     return damaged(0, error);
   cursor->offset = HE_HEADER_BYTES;
   out->kind = he_load_u32(bytes + 12);
-  memcpy(out->identity, bytes + HE_PREAMBLE_BYTES, HE_IDENTITY_BYTES);
+  const bool binds = out->version > 1 && bytes[BINDS_AT] == 1;
+  bytes[BINDS_AT] -= binds;
+  memcpy(out->params, bytes + HE_PREAMBLE_BYTES, HE_PARAMS_STORED_BYTES);
+  out->fingerprint = he_fingerprint_of(bytes + FINGERPRINT_AT, binds);
   return HE_OK;
 }
 

@@ -4,13 +4,14 @@
 #define HE_BASE_CONTAINER_H
 
 #include "base/digest.h"
+#include "base/fingerprint.h"
 #include "base/input.h"
 #include "base/output.h"
 
 enum {
-  HE_FORMAT_VERSION = 1,
-  HE_IDENTITY_BYTES = 120,
-  HE_HEADER_BYTES = HE_PREAMBLE_BYTES + HE_IDENTITY_BYTES + HE_DIGEST_BYTES,
+  HE_FORMAT_VERSION = 2, /* the newest; every earlier one is read too */
+  HE_PARAMS_STORED_BYTES = 104,
+  HE_HEADER_BYTES = HE_PREAMBLE_BYTES + HE_PARAMS_STORED_BYTES + HE_FINGERPRINT_BYTES + HE_DIGEST_BYTES,
   HE_SECTION_HEAD_BYTES = 16,
   HE_SECTION_FRAME_BYTES = HE_SECTION_HEAD_BYTES + HE_DIGEST_BYTES
 };
@@ -20,12 +21,14 @@ typedef enum {
   HE_SECTION_COLUMNS = 2,
   HE_SECTION_ROWS = 3,
   HE_SECTION_END = 4,
-  HE_SECTION_PARTIAL = 5
+  HE_SECTION_PARTIAL = 5,
+  HE_SECTION_KEY_DIGESTS = 6
 } he_section;
 
 typedef struct {
-  uint32_t kind;
-  uint8_t identity[HE_IDENTITY_BYTES];
+  uint32_t version, kind;
+  uint8_t params[HE_PARAMS_STORED_BYTES];
+  he_fingerprint fingerprint;
 } he_header;
 
 /* "a secret key" and so on. */

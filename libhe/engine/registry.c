@@ -9,6 +9,8 @@
 #include "engine/integer/integer.h"
 #include "engine/lattice/lattice.h"
 
+_Static_assert(HE_PARAMS_STORED_BYTES == 8 + 8 * HE_MAX_NUMBERS, "the engine, the slots and the numbers");
+
 static const he_engine *const engines[] = {&he_integer_engine, &he_lattice_engine};
 
 const char *he_preset_name(size_t index) {
@@ -95,4 +97,19 @@ he_status he_params_decode(he_params *out, const uint8_t stored[HE_PARAMS_STORED
     return HE_FAIL(error, HE_ERR_FORMAT, "its parameters are not those of a %s preset",
                    out->engine->name);
   return HE_OK;
+}
+
+he_header he_header_of(uint32_t kind, const he_fingerprint *fingerprint, const he_params *params) {
+  he_header header = {.version = HE_FORMAT_VERSION, .kind = kind, .fingerprint = *fingerprint};
+  he_params_encode(header.params, params);
+  return header;
+}
+
+he_status he_check_same_keys(he_keyed a, he_keyed b, he_error *error) {
+  /* Any file can claim a fingerprint, so its parameters are compared too. */
+  if (he_fingerprint_equal(a.fingerprint, b.fingerprint) && he_params_equal(a.params, b.params))
+    return HE_OK;
+  return HE_FAIL(error, HE_ERR_KEY, "%.400s belongs to key %.8s (%s), and %.400s to key %.8s (%s)",
+                 a.name, a.fingerprint->text, a.params->name, b.name, b.fingerprint->text,
+                 b.params->name);
 }

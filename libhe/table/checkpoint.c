@@ -13,7 +13,7 @@ enum { SEAL_BYTES = HE_DIGEST_BYTES + 8 };
 
 he_status he_partial_write(he_output *output, const he_task *task, uint64_t piece,
                            he_buffer *partial, he_error *error) {
-  const he_header header = he_identity_header(task->identity, HE_KIND_CHUNK);
+  const he_header header = he_header_of(HE_KIND_CHUNK, task->fingerprint, task->params);
   he_digest chain;
   HE_TRY(he_header_write(output, &chain, &header, error));
   he_buffer_put(partial, &task->digest, HE_DIGEST_BYTES);

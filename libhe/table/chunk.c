@@ -11,7 +11,7 @@ static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *c
   const uint64_t count =
       (uint64_t)he_blocks_for(chunk->rows, chunk->block_rows) * schema->columns[column].bits;
   out->missing = he_reader_take(reader, (chunk->rows + 7) / 8);
-  return he_bits_read(&out->bits, reader, &schema->identity.params, count, hollow, error);
+  return he_bits_read(&out->bits, reader, &schema->params, count, hollow, error);
 }
 
 he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool hollow, he_error *error) {
@@ -19,7 +19,7 @@ he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool hollow, 
   chunk->rows = he_reader_u32(&reader);
   chunk->block_rows = he_reader_u32(&reader);
   const bool fits_slots = chunk->block_rows == 1 ||
-                          (!schema->single && chunk->block_rows == schema->identity.params.slots);
+                          (!schema->single && chunk->block_rows == schema->params.slots);
   if (chunk->rows < 1 || chunk->rows > HE_CHUNK_MAX_ROWS || !fits_slots)
     return HE_FAIL_LENGTH(error);
   if (!he_reserve((void *)&chunk->labels, &chunk->label_capacity, chunk->rows, sizeof(char *)) ||
@@ -54,7 +54,7 @@ void he_chunk_put_missing(he_buffer *out, const uint8_t *missing, uint32_t rows)
 }
 
 uint64_t he_hollow_chunk_bytes(const he_chunk *chunk, const he_schema *schema) {
-  const he_params *params = &schema->identity.params;
+  const he_params *params = &schema->params;
   uint64_t bytes = HE_SECTION_FRAME_BYTES + chunk->payload.size;
   for (size_t i = 0; i < schema->column_count; i++) {
     const he_packed *packed = &chunk->columns[i].bits.packed;
@@ -70,7 +70,7 @@ uint32_t he_chunk_blocks(const he_params *params, double block_bytes) {
 }
 
 uint32_t he_chunk_fresh_blocks(const he_schema *schema, he_packing packing) {
-  const he_params *params = &schema->identity.params;
+  const he_params *params = &schema->params;
   /* Fresh bits share seeds and masks, so they are measured in a long run. */
   const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
   double bits = 0;

@@ -6,7 +6,7 @@ static he_status begin_table(he_collector *collector, const he_lowered *lowered,
   const he_task *task = collector->task;
   const bool single = !task->inputs.uses_columns || (task->folds && !task->label_heading);
   he_schema *schema = &collector->schema;
-  HE_TRY(he_schema_init(schema, task->identity, single, task->label_heading, NULL, error));
+  HE_TRY(he_schema_init(schema, task->fingerprint, task->params, single, task->label_heading, NULL, error));
   for (size_t i = 0; i < lowered->result_count; i++) {
     const he_result *result = &lowered->results[i];
     if (he_type_bits(&result->type) > HE_MAX_BITS)
@@ -129,7 +129,7 @@ static void store_group(he_collector *collector, size_t group, const he_lowered 
     const uint8_t missing = is_missing(collector, &lowered->results[i]);
     const size_t bits = collector->schema.columns[i].bits;
     he_chunk_put_missing(payload, &missing, 1);
-    he_outputs_write(payload, outputs, &collector->schema.identity.params, first, bits);
+    he_outputs_write(payload, outputs, &collector->schema.params, first, bits);
     first += bits;
   }
 }

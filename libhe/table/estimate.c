@@ -18,7 +18,7 @@ typedef struct {
 } estimator;
 
 static he_machine dry_machine(const estimator *e, he_cost *cost) {
-  return (he_machine){.params = &e->task->identity->params, .cost = cost, .work = e->work};
+  return (he_machine){.params = e->task->params, .cost = cost, .work = e->work};
 }
 
 static he_status cost_piece(estimator *e, size_t index) {

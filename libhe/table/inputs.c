@@ -51,11 +51,10 @@ static he_status check_no_name_twice(const he_table *a, const he_table *b, he_er
 }
 
 static he_status check_pair(const he_table *a, const he_table *b, he_error *error) {
-  const he_identity *ours = &a->schema.identity, *theirs = &b->schema.identity;
   /* A sketch has parameters, but no key. */
   if (!a->is_sketch && !b->is_sketch)
-    HE_TRY(he_identity_check(ours, a->origin, theirs, b->origin, error));
-  else if (!he_params_equal(&ours->params, &theirs->params))
+    HE_TRY(he_check_same_keys(he_table_keyed(a), he_table_keyed(b), error));
+  else if (!he_params_equal(&a->schema.params, &b->schema.params))
     return HE_FAIL(error, HE_ERR_KEY, "%.400s and %.400s have different parameters", a->origin,
                    b->origin);
   if (a->schema.single || b->schema.single)

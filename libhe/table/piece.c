@@ -103,7 +103,7 @@ static void build_block(workshop *w, uint32_t block) {
 
 static he_status build_rows(workshop *w, he_error *error) {
   const he_job_inputs *inputs = &w->task->inputs;
-  HE_TRY(he_sheet_init(&w->sheet, &w->task->identity->params, error));
+  HE_TRY(he_sheet_init(&w->sheet, w->task->params, error));
   w->columns = he_alloc(inputs->input_count, sizeof(he_column *));
   w->inputs = he_words_new(inputs->input_count);
   w->results = he_words_new(w->piece->blocks * w->result_count);
@@ -215,7 +215,7 @@ static he_status build_folds(workshop *w, he_error *error) {
   if (!w->shares || !w->masks || !w->terms)
     return HE_FAIL_MEMORY(error);
   for (size_t i = 0; i < count; i++) {
-    w->masks[i] = he_alloc(w->piece->blocks, w->task->identity->params.slots);
+    w->masks[i] = he_alloc(w->piece->blocks, w->task->params->slots);
     if (!w->masks[i])
       return HE_FAIL_MEMORY(error);
     fold_share(w, &w->shares[i], w->masks[i], w->groups[i / w->result_count], i % w->result_count);

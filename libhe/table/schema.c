@@ -25,9 +25,9 @@ static char *copy_or_empty(const char *text) {
   return he_text_copy(text, text ? strlen(text) : 0);
 }
 
-he_status he_schema_init(he_schema *out, const he_identity *identity, bool single,
+he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params, bool single,
                          const char *label_heading, const char *note, he_error *error) {
-  *out = (he_schema){.identity = *identity, .single = single};
+  *out = (he_schema){.fingerprint = *fingerprint, .params = *params, .single = single};
   HE_TRY(he_text_check(label_heading, "the labels' heading", error));
   HE_TRY(he_text_check(note, "the note", error));
   out->label_heading = label_heading ? copy_or_empty(label_heading) : NULL;
@@ -153,15 +153,17 @@ static he_status read_column(he_schema *schema, he_reader *reader, he_type *type
   return he_schema_add(schema, name, type, scale, places, error);
 }
 
-he_status he_schema_read(he_schema *out, const he_identity *identity, const he_buffer *payload,
+he_status he_schema_read(he_schema *out, const he_header *header, const he_buffer *payload,
                          he_error *error) {
+  he_params params;
+  HE_TRY(he_params_decode(&params, header->params, error));
   he_reader reader = he_reader_of(payload);
   const uint8_t shape = he_reader_u8(&reader);
   const char *heading =
       shape == SHAPE_LABELLED_ROWS ? he_reader_text(&reader, HE_MAX_TEXT_BYTES) : NULL;
   const char *note = he_reader_text(&reader, HE_MAX_TEXT_BYTES);
   const uint32_t count = he_reader_u32(&reader);
-  HE_TRY(he_schema_init(out, identity, shape == SHAPE_SINGLE, heading, note, error));
+  HE_TRY(he_schema_init(out, &header->fingerprint, &params, shape == SHAPE_SINGLE, heading, note, error));
   if (shape > SHAPE_LABELLED_ROWS)
     return HE_FAIL(error, HE_ERR_FORMAT, "it has an unknown shape");
 

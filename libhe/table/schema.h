@@ -3,7 +3,7 @@
 #define HE_TABLE_SCHEMA_H
 
 #include "base/type.h"
-#include "engine/identity.h"
+#include "engine/registry.h"
 
 enum {
   HE_MAX_COLUMNS = 1 << 20,
@@ -20,7 +20,8 @@ typedef struct {
 } he_column;
 
 typedef struct {
-  he_identity identity;
+  he_fingerprint fingerprint;
+  he_params params;
   bool single;
   char *label_heading; /* NULL if rows have no labels */
   char *note;
@@ -30,7 +31,7 @@ typedef struct {
 } he_schema;
 
 /* Clear it even after a failure. The heading and the note may be NULL. */
-he_status he_schema_init(he_schema *out, const he_identity *identity, bool single,
+he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params, bool single,
                          const char *label_heading, const char *note, he_error *error);
 void he_schema_clear(he_schema *schema);
 he_status he_schema_add(he_schema *schema, const char *name, const he_type *type, const char *scale,
@@ -45,7 +46,7 @@ const he_column *he_schema_find(const he_schema *schema, const char *name);
 
 void he_schema_write(he_buffer *out, const he_schema *schema);
 /* Clear it even after a failure. */
-he_status he_schema_read(he_schema *out, const he_identity *identity, const he_buffer *payload,
+he_status he_schema_read(he_schema *out, const he_header *header, const he_buffer *payload,
                          he_error *error);
 
 /* What a stored table takes besides its chunks. */

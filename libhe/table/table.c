@@ -28,19 +28,17 @@ static he_table *new_table(const char *origin) {
 static he_status read_schema(he_table *table, he_cursor *cursor, he_buffer *payload,
                              he_error *error) {
   he_header header;
-  he_identity identity;
   HE_TRY(he_header_read(&header, cursor, &table->input, error));
   if (header.kind != HE_CIPHERTEXTS)
     return HE_FAIL(error, HE_ERR_FORMAT, "it is %s, not a file of ciphertexts",
                    he_kind_phrase(header.kind));
-  HE_TRY(he_identity_of_header(&identity, &header, error));
   HE_TRY(he_section_expect(HE_SECTION_COLUMNS, payload, cursor, &table->input, error));
-  return he_schema_read(&table->schema, &identity, payload, error);
+  return he_schema_read(&table->schema, &header, payload, error);
 }
 
 static void summarise(he_table *table, const he_chunk *chunk) {
   for (size_t i = 0; i < table->schema.column_count; i++) {
-    const double noise = he_bits_noise(&chunk->columns[i].bits, &table->schema.identity.params);
+    const double noise = he_bits_noise(&chunk->columns[i].bits, &table->schema.params);
     table->summaries[i].noise = HE_MAX(table->summaries[i].noise, noise);
     for (uint32_t row = 0; row < chunk->rows; row++)
       table->summaries[i].missing += he_cell_is_missing(&chunk->columns[i], row);
@@ -153,7 +151,7 @@ static he_status imagine_chunk(he_chunk *out, const he_table *table, size_t inde
   he_chunk_begin(&out->payload, entry.rows, entry.block_rows);
   for (size_t i = 0; i < table->schema.column_count; i++) {
     he_chunk_put_missing(&out->payload, NULL, entry.rows);
-    (void)he_bits_begin(&out->payload, &table->schema.identity.params, HE_PACKED_SECRET, 1, NULL,
+    (void)he_bits_begin(&out->payload, &table->schema.params, HE_PACKED_SECRET, 1, NULL,
                         true);
   }
   HE_TRY(he_buffer_status(&out->payload, error));
@@ -186,7 +184,7 @@ he_status he_table_imagine(he_table **out, he_schema *schema, uint64_t rows, he_
   if (!table->chunks || !table->summaries)
     return hand_over(out, table, HE_FAIL_MEMORY(error), error);
 
-  const uint32_t block_rows = table->schema.single ? 1 : table->schema.identity.params.slots;
+  const uint32_t block_rows = table->schema.single ? 1 : table->schema.params.slots;
   const uint32_t chunk_rows = block_rows * he_chunk_fresh_blocks(&table->schema, HE_PACKED_SECRET);
   table->chunks[0] = (he_chunk_entry){.rows = chunk_rows, .block_rows = block_rows};
   table->chunk_count = (rows + chunk_rows - 1) / chunk_rows;

@@ -36,6 +36,9 @@ he_status he_table_adopt(he_table **out, he_buffer *bytes, he_error *error);
 /* Takes the sealed schema, even on failure. */
 he_status he_table_imagine(he_table **out, he_schema *schema, uint64_t rows, he_error *error);
 
+static inline he_keyed he_table_keyed(const he_table *table) {
+  return (he_keyed){&table->schema.fingerprint, &table->schema.params, table->origin};
+}
 /* Fails for a sketch. */
 he_status he_table_check_real(const he_table *table, he_error *error);
 

@@ -11,7 +11,7 @@ static const double PIECE_SECONDS = 20;
 enum { PIECE_LEAST_BLOCKS = 8, PIECE_MOST_GATES = 1 << 17, MOST_PIECES = 1 << 24 };
 
 static he_status blocks_per_piece(uint32_t *out, const he_task *task, he_error *error) {
-  const he_params *params = &task->identity->params;
+  const he_params *params = task->params;
   double result_bits = 0;
   for (size_t i = 0; i < task->rows.result_count; i++)
     result_bits += (double)he_type_bits(&task->rows.results[i].type);
@@ -112,9 +112,9 @@ static he_status make_digest(he_task *task, const he_table *const *tables, size_
 
 he_status he_task_init(he_task *out, const he_recipe *recipe, const he_table *const *tables,
                        size_t count, unsigned decimals, he_error *error) {
-  *out = (he_task){.recipe = recipe, .identity = &tables[0]->schema.identity, .decimals = decimals};
+  *out = (he_task){.recipe = recipe, .fingerprint = &tables[0]->schema.fingerprint, .params = &tables[0]->schema.params, .decimals = decimals};
   HE_TRY(he_job_inputs_init(&out->inputs, recipe, tables, count, error));
-  HE_TRY(he_recipe_lower(&out->rows, recipe, out->inputs.bindings, &out->identity->params, error));
+  HE_TRY(he_recipe_lower(&out->rows, recipe, out->inputs.bindings, out->params, error));
   out->folds = out->rows.results[0].fold != HE_FOLD_NONE;
   if (out->inputs.uses_columns)
     out->label_heading = out->inputs.stacked[0]->schema.label_heading;

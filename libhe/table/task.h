@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
   const he_recipe *recipe;
-  const he_identity *identity;
+  const he_fingerprint *fingerprint;
+  const he_params *params;
   he_job_inputs inputs;
   he_lowered rows;
   bool folds; /* the program has column functions */

@@ -113,7 +113,7 @@ he_status he_totals_lower(he_lowered *out, const he_totals *totals, size_t group
   }
   const he_status status =
       typed && list ? he_lower_totals(out, task->recipe->expr, task->inputs.bindings, list,
-                                      task->decimals, &task->identity->params, error)
+                                      task->decimals, task->params, error)
                     : HE_FAIL_MEMORY(error);
   he_words_free(typed, count);
   he_free(list);

@@ -8,7 +8,7 @@ he_status he_writer_open(he_writer *out, const char *path, he_error *error) {
 }
 
 he_status he_writer_begin(he_writer *writer, const he_schema *schema, he_error *error) {
-  const he_header header = he_identity_header(&schema->identity, HE_CIPHERTEXTS);
+  const he_header header = he_header_of(HE_CIPHERTEXTS, &schema->fingerprint, &schema->params);
   HE_TRY(he_header_write(&writer->output, &writer->chain, &header, error));
   he_buffer payload = {0};
   he_schema_write(&payload, schema);

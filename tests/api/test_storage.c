@@ -168,6 +168,54 @@ START_TEST(claims_behind_good_checksums_are_checked) {
 }
 END_TEST
 
+static blob export_key(party *p, const he_key *key) {
+  blob b = {0};
+  require_ok(p->ev, he_key_export(p->ev, &b.bytes, &b.size, key));
+  return b;
+}
+
+static he_status import_resealed(party *p, he_key **key, blob b) {
+  reseal(b.bytes, b.size);
+  return he_key_import(p->ev, key, b.bytes, b.size);
+}
+
+START_TEST(a_key_cannot_pass_under_the_fingerprint_of_another) {
+  enum { VERSION_AT = 8, BINDS_AT = 19, FINGERPRINT_AT = 120, DIGESTS_BYTES = 48 + 96 };
+  party owner = party_new(_i), other = party_new(_i);
+  const he_key *keys[][2] = {
+      {owner.secret, other.secret}, {owner.public, other.public}, {owner.eval, other.eval}};
+  for (size_t i = 0; i < 3; i++) {
+    const blob real = export_key(&owner, keys[i][0]), forged = export_key(&other, keys[i][1]);
+    const uint8_t *from = real.bytes;
+    uint8_t *to = forged.bytes;
+    he_key *key = NULL;
+    memcpy(to + FINGERPRINT_AT, from + FINGERPRINT_AT, 16);
+    require_refused(owner.ev, import_resealed(&owner, &key, forged), HE_ERR_FORMAT, "fingerprint");
+    memcpy(to + real.size - DIGESTS_BYTES, from + real.size - DIGESTS_BYTES, DIGESTS_BYTES);
+    require_refused(owner.ev, import_resealed(&owner, &key, forged), HE_ERR_FORMAT, "fingerprint");
+
+    /* As a key of format 1 it loads, but is then no match for the owner's. */
+    const blob old = {to, forged.size - DIGESTS_BYTES};
+    to[VERSION_AT] = 1;
+    require_refused(owner.ev, import_resealed(&owner, &key, old), HE_ERR_FORMAT, "engine");
+    to[BINDS_AT] = 0;
+    require_ok(owner.ev, import_resealed(&owner, &key, old));
+    ck_assert(strncmp(he_key_fingerprint(key), "v1:", 3) == 0);
+    ck_assert_str_eq(he_key_fingerprint(key) + 3, he_key_fingerprint(owner.secret));
+    if (he_key_kind(key) != HE_EVAL_KEY) {
+      he_int *x = owner.ints[0];
+      require_ok(owner.ev, he_encrypt(owner.ev, x, key, "u1", 1));
+      require_refused(owner.ev, he_denoise(owner.ev, x, x), HE_ERR_KEY, "wrong key");
+    }
+    he_key_free(key);
+    he_bytes_free(real.bytes, real.size);
+    he_bytes_free(forged.bytes, forged.size);
+  }
+  party_free(&owner);
+  party_free(&other);
+}
+END_TEST
+
 START_TEST(keys_are_never_overwritten_and_never_overwrite) {
   party p = party_new(ON_INTEGERS);
   he_int *x = party_encrypt(&p, 0, "i8", 1);
@@ -255,5 +303,6 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_key_loaded_twice_is_one_key_for_either_kernel, 0, PARTY_ENGINES + 1);
   tcase_add_loop_test(tests, every_flipped_byte_and_every_cut_is_refused, 0, 2);
   tcase_add_loop_test(tests, claims_behind_good_checksums_are_checked, 0, PARTY_ENGINES);
+  tcase_add_loop_test(tests, a_key_cannot_pass_under_the_fingerprint_of_another, 0, PARTY_ENGINES);
   tcase_add_test(tests, keys_are_never_overwritten_and_never_overwrite);
 }

@@ -48,14 +48,14 @@ static void repair(he_output *out, const uint8_t *bytes, size_t size) {
   he_error error;
   he_digest chain;
   promise(he_output_open(out, NULL, HE_REPLACE, &error) == HE_OK);
-  if (size < HE_HEADER_BYTES || memcmp(bytes, HE_MAGIC, HE_MAGIC_BYTES) != 0 ||
-      he_load_u32(bytes + HE_MAGIC_BYTES) != HE_FORMAT_VERSION) {
+  if (size < HE_HEADER_BYTES) {
     promise(size == 0 || he_output_write(out, bytes, size, &error) == HE_OK);
     return;
   }
-  he_header header = {.kind = he_load_u32(bytes + HE_MAGIC_BYTES + 4)};
-  memcpy(header.identity, bytes + HE_PREAMBLE_BYTES, HE_IDENTITY_BYTES);
-  promise(he_header_write(out, &chain, &header, &error) == HE_OK);
+  const he_span header = {bytes, HE_HEADER_BYTES - HE_DIGEST_BYTES};
+  promise(he_digest_of(&chain, &header, 1, &error) == HE_OK);
+  promise(he_output_write(out, header.bytes, header.size, &error) == HE_OK);
+  promise(he_output_write(out, &chain, sizeof chain, &error) == HE_OK);
   size_t at = HE_HEADER_BYTES;
   while (size - at >= HE_SECTION_FRAME_BYTES) {
     const size_t length = HE_MIN(he_load_u64(bytes + at + 8), size - at - HE_SECTION_FRAME_BYTES);

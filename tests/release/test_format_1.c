@@ -42,6 +42,10 @@ START_TEST(files_of_version_1_open_and_hold_their_values) {
   require_ok(p.ev, he_key_load(p.ev, &p.secret, path_of(_i, "secret.key")));
   ck_assert_str_eq(he_params_name(he_key_params(p.secret)), sets[_i].preset);
 
+  ck_assert(strncmp(he_key_fingerprint(p.secret), "v1:", 3) == 0);
+  require_ok(p.ev, he_key_save(p.ev, "secret.key", p.secret));
+  ck_assert_int_eq(shell("cmp secret.key '%s'", path_of(_i, "secret.key")).status, 0);
+
   /* a is from the secret key, b from the public key, and c is a result. */
   require_table(&p, &tables[0], _i, "values.he", "100,-7,1\n");
   require_table(&p, &tables[1], _i, "rows.he",
