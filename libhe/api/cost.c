@@ -12,7 +12,7 @@ size_t he_cost_parts(const he_cost *cost) {
 
 double he_cost_figure(const he_cost *cost, size_t part, he_figure figure) {
   return part < he_cost_parts(cost) && (unsigned)figure < HE_FIGURES
-             ? cost->parts[part].tally.figures[figure]
+             ? cost->parts[part].counters.figures[figure]
              : 0;
 }
 

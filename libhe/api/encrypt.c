@@ -20,7 +20,8 @@ static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, co
   he_buffer stored = {0};
   he_status status = he_plain_encrypt(ev, &stored, key, plain, bits);
   if (status == HE_OK)
-    status = he_int_set_encrypted(out, &key->fingerprint, &key->params, type, &stored, &ev->work.error);
+    status =
+        he_int_set_encrypted(out, &key->fingerprint, &key->params, type, &stored, &ev->work.error);
   he_buffer_clear(&stored);
   he_free_secret(plain, bits * slots);
   return status;

@@ -22,7 +22,7 @@ he_evaluator *he_evaluator_new(void) {
     return NULL;
   ev->work = he_work_default();
   ev->work.threads = default_threads();
-  ev->machine = (he_machine){.params = &ev->params, .work = &ev->work, .tally = &ev->tally};
+  ev->machine = (he_machine){.params = &ev->params, .work = &ev->work, .counters = &ev->counters};
   return ev;
 }
 
@@ -100,12 +100,12 @@ bool he_message_span(const he_evaluator *ev, size_t *begin, size_t *end) {
 }
 
 double he_evaluator_figure(const he_evaluator *ev, he_figure figure) {
-  return ev && (unsigned)figure < HE_FIGURES ? ev->tally.figures[figure] : 0;
+  return ev && (unsigned)figure < HE_FIGURES ? ev->counters.figures[figure] : 0;
 }
 
 void he_evaluator_reset(he_evaluator *ev) {
   if (ev)
-    ev->tally = (he_tally){0};
+    ev->counters = (he_counters){0};
 }
 
 he_status he_evaluator_draw(he_evaluator *ev, he_seed *out) {
@@ -125,6 +125,7 @@ he_status he_evaluator_ready(he_evaluator *ev) {
     he_machine_release(&ev->machine);
   ev->machine.key = opened;
   ev->machine.salt = he_load_u64(salt.bytes);
+  ev->machine.affordable_bytes = 0;
   ev->machine.watch = NULL;
   return HE_OK;
 }

@@ -8,7 +8,7 @@
 
 struct he_evaluator {
   he_work work;
-  he_tally tally;
+  he_counters counters;
   const he_key *key; /* an evaluation key, or NULL */
   he_params params;  /* a copy, so that the scratch can be freed after the key */
   he_machine machine;

@@ -19,43 +19,43 @@ static bool fit_fresh_plan(const he_function *function, const he_int *const *inp
 static double held_bytes(const he_function *function, const he_int *const *inputs,
                          const he_params *params) {
   double bytes = (double)he_circuit_bytes(function->lowered->circuit) +
-                 (function->recipe ? he_recipe_bytes(function->recipe) : 0);
+                 (function->source ? he_source_bytes(function->source) : 0);
   for (size_t i = 0; i < function->input_count; i++) {
     const size_t bits = he_type_bits(function->bindings[i].type);
     const uint64_t stored = inputs ? inputs[i]->stored.size
                                    : params->engine->packed_bytes(params, HE_PACKED_SECRET, bits);
-    bytes += (double)(sizeof(he_int) + stored + bits * sizeof(he_source));
+    bytes += (double)(sizeof(he_int) + stored + bits * sizeof(he_stored_input));
   }
   return bytes;
 }
 
-static he_status run_sheet(he_machine *machine, he_outputs *out, he_sheet *sheet,
+static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circuit *bound,
                            const he_function *function, const he_int *const *inputs) {
   const he_lowered *lowered = function->lowered;
   for (size_t i = 0; i < function->input_count; i++) {
     he_word word;
     he_word_init(&word);
     if (inputs[i]->state == HE_INT_PUBLIC)
-      he_word_constant(&sheet->builder, &word, inputs[i]->type.low);
+      he_word_constant(&bound->builder, &word, inputs[i]->type.low);
     else
-      he_sheet_load(sheet, &word, &inputs[i]->type, &inputs[i]->bits, 0);
-    he_sheet_pass(sheet, &word, he_type_bits(function->bindings[i].type));
+      he_bound_circuit_load(bound, &word, &inputs[i]->type, &inputs[i]->bits, 0);
+    he_bound_circuit_pass(bound, &word, he_type_bits(function->bindings[i].type));
     he_word_clear(&word);
   }
-  HE_TRY(he_circuit_status(sheet->builder.circuit, &machine->work->error));
+  HE_TRY(he_circuit_status(bound->builder.circuit, &machine->work->error));
   if (fit_fresh_plan(function, inputs, machine->params))
-    return he_machine_run_plan(machine, out, function->fresh_plan, sheet->sources);
+    return he_machine_run_plan(machine, out, function->fresh_plan, bound->inputs);
 
   if (function->fresh_plan)
     machine->held_bytes += he_plan_bytes(function->fresh_plan);
   he_word *results = he_words_new(lowered->result_count);
   if (!results)
     return HE_FAIL_MEMORY(&machine->work->error);
-  he_sheet_apply(sheet, results, lowered);
+  he_bound_circuit_apply(bound, results, lowered);
   for (size_t i = 0; i < lowered->result_count; i++)
-    he_word_output(&sheet->builder, &results[i], he_type_bits(&lowered->results[i].type));
+    he_word_output(&bound->builder, &results[i], he_type_bits(&lowered->results[i].type));
   he_words_free(results, lowered->result_count);
-  return he_sheet_run(sheet, machine, out);
+  return he_bound_circuit_run(bound, machine, out);
 }
 
 he_status he_execute_on(he_machine *machine, he_outputs *out, const he_function *function,
@@ -63,12 +63,12 @@ he_status he_execute_on(he_machine *machine, he_outputs *out, const he_function 
   machine->held_bytes = held_bytes(function, inputs, machine->params);
   if (!inputs && function->fresh_plan)
     return he_machine_run_plan(machine, out, function->fresh_plan, NULL);
-  he_sheet sheet;
+  he_bound_circuit bound;
   *out = (he_outputs){0};
-  he_status status = he_sheet_init(&sheet, machine->params, &machine->work->error);
+  he_status status = he_bound_circuit_init(&bound, machine->params, &machine->work->error);
   if (status == HE_OK)
-    status = run_sheet(machine, out, &sheet, function, inputs);
-  he_sheet_clear(&sheet);
+    status = run_bound(machine, out, &bound, function, inputs);
+  he_bound_circuit_clear(&bound);
   return status;
 }
 
@@ -96,7 +96,8 @@ static void watch(void *context, const he_step *step, unsigned output, const he_
   he_buffer stored = {0};
   he_bits_write(&stored, bit, &ev->params);
   he_error ignored;
-  if (he_int_set_encrypted(&w->bit, &ev->key->fingerprint, &ev->params, &w->bit.type, &stored, &ignored) == HE_OK)
+  if (he_int_set_encrypted(&w->bit, &ev->key->fingerprint, &ev->params, &w->bit.type, &stored,
+                           &ignored) == HE_OK)
     ev->observer(ev->observer_context, gate_name(step->gate, output), w->denoises, &w->bit);
   else
     w->status = HE_ERR_MEMORY;
@@ -127,10 +128,12 @@ static he_status deliver(he_evaluator *ev, he_int *const *outputs, const he_lowe
   for (size_t first = 0; status == HE_OK && begun < count; begun++) {
     const he_type *type = &lowered->results[begun].type;
     he_buffer stored = {0};
-    he_outputs_write(&stored, bits, &ev->params, first, he_type_bits(type));
+    const he_bits slice = he_outputs_slice(bits, &ev->params, first, he_type_bits(type));
+    he_bits_write(&stored, &slice, &ev->params);
     first += he_type_bits(type);
     he_int_init(&made[begun]);
-    status = he_int_set_encrypted(&made[begun], &ev->key->fingerprint, &ev->params, type, &stored, &ev->work.error);
+    status = he_int_set_encrypted(&made[begun], &ev->key->fingerprint, &ev->params, type, &stored,
+                                  &ev->work.error);
   }
   for (size_t i = 0; i < begun; i++) {
     if (status == HE_OK)

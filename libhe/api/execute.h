@@ -4,8 +4,8 @@
 
 #include "api/evaluator.h"
 #include "api/int.h"
-#include "table/recipe.h"
-#include "table/sheet.h"
+#include "program/bound_circuit.h"
+#include "program/source.h"
 
 /* A circuit, and the types in which it takes its arguments. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   const he_binding *bindings;
   size_t input_count;
   const he_plan *fresh_plan; /* may be NULL */
-  const he_recipe *recipe;   /* likewise */
+  const he_source *source;   /* likewise */
 } he_function;
 
 /* The inputs are checked, and lie in their bindings' types. All the outputs change, or none. */

@@ -44,12 +44,15 @@ static he_status swap_in(he_int *out, he_int *made, he_status status, he_error *
   return status;
 }
 
-he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint, const he_params *params, const he_type *type,
-                               he_buffer *stored, he_error *error) {
-  he_int made = {.state = HE_INT_ENCRYPTED, .fingerprint = *fingerprint, .params = *params, .stored = *stored};
+he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint,
+                               const he_params *params, const he_type *type, he_buffer *stored,
+                               he_error *error) {
+  he_int made = {
+      .state = HE_INT_ENCRYPTED, .fingerprint = *fingerprint, .params = *params, .stored = *stored};
   *stored = (he_buffer){0};
   he_type_init(&made.type);
   he_type_copy(&made.type, type);
+  made.type.places = 0;
   he_reader reader = he_reader_of(&made.stored);
   he_status status = he_buffer_status(&made.stored, error);
   if (status == HE_OK)

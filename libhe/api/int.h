@@ -22,8 +22,9 @@ void he_int_init(he_int *x);
 void he_int_clear(he_int *x);
 void he_int_swap(he_int *a, he_int *b);
 /* These leave `out` alone on failure. The first takes the buffer's bytes, even then. */
-he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint, const he_params *params, const he_type *type,
-                               he_buffer *stored, he_error *error);
+he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint,
+                               const he_params *params, const he_type *type, he_buffer *stored,
+                               he_error *error);
 he_status he_int_set_public(he_int *out, const mpz_t value, he_error *error);
 static inline he_keyed he_int_keyed(const he_int *x, const char *name) {
   return (he_keyed){&x->fingerprint, &x->params, name};

@@ -5,22 +5,22 @@
 #include "api/key.h"
 #include "api/program.h"
 #include "base/memory.h"
-#include "table/checkpoint.h"
-#include "table/collector.h"
-#include "table/estimate.h"
-#include "table/piece.h"
+#include "job/checkpoint.h"
+#include "job/estimate.h"
+#include "job/piece.h"
+#include "job/results.h"
 
 typedef enum { NOT_STARTED, STARTED, ENDED } stage;
 
 struct he_job {
-  he_task task;
-  int *places; /* [output]; negative for its own */
+  he_bound_program program;
+  he_partition partition;
   he_chunk_cache cache;
-  he_buffer partial;
+  he_piece_result result; /* of the piece in hand */
 
   stage stage;
   he_writer writer;
-  he_collector collector;
+  he_results results;
   /* With a checkpoint, pieces wait there and are collected at the end, so that a job which resumes
    * repeats nothing. Without one, each is collected as it comes. */
   char *checkpoint;
@@ -29,7 +29,7 @@ struct he_job {
 };
 
 static void stop(he_job *job) {
-  he_collector_clear(&job->collector);
+  he_results_clear(&job->results);
   he_writer_close(&job->writer);
   he_free(job->checkpoint);
   job->checkpoint = NULL;
@@ -39,24 +39,20 @@ void he_job_free(he_job *job) {
   if (!job)
     return;
   stop(job);
-  he_task_clear(&job->task);
+  he_bound_program_clear(&job->program);
+  he_free(job->partition.spans);
   he_chunk_clear(&job->cache.chunk);
-  he_buffer_clear(&job->partial);
-  he_free(job->places);
+  he_piece_result_clear(&job->result);
   he_free(job->done);
   he_free(job);
 }
 
 static he_status set_up(he_job *job, const he_program *program, const he_table *const *tables,
                         size_t count, unsigned decimals, he_error *error) {
-  HE_TRY(he_task_init(&job->task, &program->recipe, tables, count, decimals, error));
-  job->places = he_alloc(program->output_count, sizeof *job->places);
-  job->done = he_alloc(job->task.piece_count, sizeof *job->done);
-  if (!job->places || !job->done)
-    return HE_FAIL_MEMORY(error);
-  for (size_t i = 0; i < program->output_count; i++)
-    job->places[i] = -1;
-  return HE_OK;
+  HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, error));
+  HE_TRY(he_partition_init(&job->partition, &job->program, error));
+  job->done = he_alloc(job->partition.piece_count, sizeof *job->done);
+  return job->done ? HE_OK : HE_FAIL_MEMORY(error);
 }
 
 he_status he_job_new(he_evaluator *ev, he_job **out, const he_program *program,
@@ -90,19 +86,19 @@ he_status he_job_set_places(he_evaluator *ev, he_job *job, size_t output, unsign
   HE_ENTER(ev, job);
   HE_TRY(check_stage(job, NOT_STARTED, &ev->work.error));
   HE_TRY(he_places_check(places, &ev->work.error));
-  if (output >= he_recipe_outputs(job->task.recipe))
+  if (output >= he_source_outputs(job->program.source))
     return HE_FAIL(&ev->work.error, HE_ERR_ARGUMENT, "the program has no output %zu", output);
-  job->places[output] = (int)places;
+  job->program.output_places[output] = (int)places;
   return HE_OK;
 }
 
 he_status he_job_cost(he_evaluator *ev, he_cost **out, const he_job *job) {
   HE_ENTER(ev, out && job);
-  return he_task_estimate(out, &job->task, job->places, &ev->work);
+  return he_job_estimate(out, &job->partition, &ev->work);
 }
 
 static he_status check_tables(he_evaluator *ev, const he_job *job, const char *path) {
-  const he_job_inputs *inputs = &job->task.inputs;
+  const he_job_inputs *inputs = &job->program.inputs;
   for (size_t i = 0; i < inputs->stacked_count + inputs->single_count; i++) {
     const he_table *table =
         i < inputs->stacked_count ? inputs->stacked[i] : inputs->singles[i - inputs->stacked_count];
@@ -116,7 +112,7 @@ static he_status check_tables(he_evaluator *ev, const he_job *job, const char *p
 }
 
 static void note_held_memory(he_evaluator *ev, const he_job *job) {
-  ev->machine.held_bytes = he_task_bytes(&job->task) + job->collector.totals.held.now;
+  ev->machine.held_bytes = he_bound_program_bytes(&job->program) + job->results.groups.held.now;
 }
 
 static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
@@ -127,11 +123,11 @@ static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
 
 static he_status start(he_job *job, const char *path, const char *checkpoint, he_error *error) {
   HE_TRY(he_writer_open(&job->writer, path, error));
-  HE_TRY(he_collector_init(&job->collector, &job->task, job->places, &job->writer, error));
+  HE_TRY(he_results_init(&job->results, &job->program, &job->writer, error));
   if (!checkpoint)
     return HE_OK;
   HE_TRY(he_path_absolute(&job->checkpoint, checkpoint, error));
-  return he_checkpoint_open(job->done, checkpoint, &job->task, error);
+  return he_checkpoint_open(job->done, checkpoint, &job->partition, error);
 }
 
 he_status he_job_start(he_evaluator *ev, he_job *job, const char *path, const char *checkpoint) {
@@ -143,32 +139,31 @@ he_status he_job_start(he_evaluator *ev, he_job *job, const char *path, const ch
     job->stage = STARTED;
   } else {
     stop(job);
-    memset(job->done, 0, job->task.piece_count * sizeof *job->done);
+    memset(job->done, 0, job->partition.piece_count * sizeof *job->done);
   }
   return status;
 }
 
 uint64_t he_job_chunks(const he_job *job) {
-  return job ? job->task.piece_count : 0;
+  return job ? job->partition.piece_count : 0;
 }
 
 bool he_job_has_chunk(const he_job *job, uint64_t chunk) {
   return chunk < he_job_chunks(job) && job->done[chunk];
 }
 
-/* Into job->partial. */
+/* Into job->result. */
 static he_status compute(he_evaluator *ev, he_job *job, size_t index) {
-  const he_piece piece = he_task_piece(&job->task, index);
+  const he_piece piece = he_partition_piece(&job->partition, index);
   HE_TRY(he_piece_read(&job->cache, &piece, &ev->work.error));
-  he_buffer_reset(&job->partial);
-  return he_piece_compute(&job->partial, &job->task, &piece, &job->cache.chunk, &ev->machine);
+  return he_piece_compute(&job->result, &job->program, &piece, &job->cache.chunk, &ev->machine);
 }
 
-/* Takes job->partial. What is half collected cannot be undone, so a failure ends the job. */
+/* Takes job->result. What is half collected cannot be undone, so a failure ends the job. */
 static he_status collect(he_evaluator *ev, he_job *job) {
   const double width = ev->work.progress_width;
   ev->work.progress_width = 0;
-  const he_status status = he_collector_add(&job->collector, &job->partial, &ev->machine);
+  const he_status status = he_results_add(&job->results, &job->result, &ev->machine);
   ev->work.progress_width = width;
   note_held_memory(ev, job);
   job->collected++;
@@ -179,7 +174,8 @@ static he_status collect(he_evaluator *ev, he_job *job) {
 
 static he_status keep(he_evaluator *ev, he_job *job, size_t index) {
   if (job->checkpoint)
-    HE_TRY(he_checkpoint_save(job->checkpoint, &job->task, index, &job->partial, &ev->work.error));
+    HE_TRY(
+        he_checkpoint_save(job->checkpoint, &job->partition, index, &job->result, &ev->work.error));
   else
     HE_TRY(collect(ev, job));
   job->done[index] = true;
@@ -190,12 +186,13 @@ he_status he_job_compute_chunk(he_evaluator *ev, void **bytes, size_t *size, he_
                                uint64_t chunk) {
   HE_ENTER(ev, bytes && size && job);
   he_error *error = &ev->work.error;
-  if (chunk >= job->task.piece_count)
+  if (chunk >= job->partition.piece_count)
     return HE_FAIL(error, HE_ERR_ARGUMENT, "the job has no chunk %" PRIu64, chunk);
   HE_TRY(ready(ev, job, NULL));
   HE_TRY(compute(ev, job, chunk));
   he_output output = {0};
-  const he_status status = he_partial_write(&output, &job->task, chunk, &job->partial, error);
+  const he_status status =
+      he_piece_file_write(&output, &job->partition, chunk, &job->result, error);
   if (status == HE_OK)
     he_output_take(&output, bytes, size);
   he_output_close(&output);
@@ -209,7 +206,7 @@ he_status he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, 
   HE_TRY(ready(ev, job, NULL));
   const he_input input = he_input_of_memory(bytes, size);
   uint64_t chunk;
-  const he_status status = he_partial_read(&job->partial, &chunk, &job->task, &input, error);
+  const he_status status = he_piece_file_read(&job->result, &chunk, &job->partition, &input, error);
   if (status != HE_OK) {
     he_error_prefix(error, "a chunk");
     return status;
@@ -221,14 +218,14 @@ he_status he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, 
 
 /* Progress goes by blocks, and finishing the folds counts as a few more. */
 static he_status compute_the_rest(he_evaluator *ev, he_job *job) {
-  const he_task *task = &job->task;
-  double blocks = task->folds ? 8 : 0;
-  for (size_t i = 0; i < task->piece_count; i++)
-    blocks += job->done[i] ? 0 : he_task_piece(task, i).blocks;
-  for (size_t i = 0; i < task->piece_count; i++) {
+  const he_partition *partition = &job->partition;
+  double blocks = job->program.folds ? 8 : 0;
+  for (size_t i = 0; i < partition->piece_count; i++)
+    blocks += job->done[i] ? 0 : he_partition_piece(partition, i).blocks;
+  for (size_t i = 0; i < partition->piece_count; i++) {
     if (job->done[i])
       continue;
-    ev->work.progress_width = he_task_piece(task, i).blocks / blocks;
+    ev->work.progress_width = he_partition_piece(partition, i).blocks / blocks;
     HE_TRY(compute(ev, job, i));
     ev->work.progress_from += ev->work.progress_width;
     HE_TRY(keep(ev, job, i));
@@ -244,10 +241,11 @@ he_status he_job_finish(he_evaluator *ev, he_table **out, he_job *job) {
   HE_TRY(ready(ev, job, NULL));
   HE_TRY(compute_the_rest(ev, job));
   job->stage = ENDED;
-  while (job->collected < job->task.piece_count) {
-    HE_TRY(he_checkpoint_load(&job->partial, job->checkpoint, &job->task, job->collected, error));
+  while (job->collected < job->partition.piece_count) {
+    HE_TRY(
+        he_checkpoint_load(&job->result, job->checkpoint, &job->partition, job->collected, error));
     HE_TRY(collect(ev, job));
   }
-  HE_TRY(he_collector_finish(&job->collector, &ev->machine));
+  HE_TRY(he_results_finish(&job->results, &ev->machine));
   return he_writer_finish(&job->writer, out, error);
 }

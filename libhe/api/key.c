@@ -137,8 +137,7 @@ static he_status generate(he_evaluator *ev, he_key *keys[HE_EVAL_KEY + 1],
   HE_TRY(he_memory_check(error, bytes, "making these keys"));
   for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
     if (wanted[kind]) {
-      HE_TRY(
-          he_key_adopt(&keys[kind], params, kind, he_alloc(params->key_bytes[kind], 1), error));
+      HE_TRY(he_key_adopt(&keys[kind], params, kind, he_alloc(params->key_bytes[kind], 1), error));
       stored[kind] = keys[kind]->stored;
     }
   HE_TRY(he_owner_of(params)->keygen(stored, params, seed, &ev->work));

@@ -62,7 +62,7 @@ he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
   const uint64_t size = out->size + params->engine->packed_bytes(params, packing, count);
   if (size > out->capacity)
     HE_TRY(he_memory_check(&ev->work.error, 2 * (double)size, "encrypting this"));
-  uint8_t *room = he_bits_begin(out, params, packing, count, NULL, false);
+  uint8_t *room = he_bits_begin(out, params, packing, count, false);
   if (!room)
     return HE_FAIL_MEMORY(&ev->work.error);
   he_seed seed;

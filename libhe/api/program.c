@@ -28,7 +28,7 @@ void he_program_free(he_program *program) {
   he_free(program->inputs);
   he_free(program->bindings);
   he_type_clear(&program->wrap);
-  he_recipe_clear(&program->recipe);
+  he_source_clear(&program->source);
   he_free(program);
 }
 
@@ -56,22 +56,22 @@ static void set_default_type(he_type *out, const he_program *program, const mpz_
 }
 
 static he_status declare_known(he_program *program, size_t input, he_type *type, he_error *error) {
-  const mpz_srcptr literal = he_recipe_input(&program->recipe, input).literal;
+  const mpz_srcptr literal = he_source_input(&program->source, input).literal;
   if (literal)
     set_default_type(type, program, literal);
-  else if (!program->recipe.expr)
-    he_type_set_bits(type, program->recipe.bristol.input_bits[input], false);
+  else if (!program->source.expr)
+    he_type_set_bits(type, program->source.bristol.input_bits[input], false);
   else
     return HE_OK;
   const he_status status = set_type(program, input, type, error);
   if (status != HE_OK)
-    he_recipe_blame_input(&program->recipe, input, error);
+    he_source_blame_input(&program->source, input, error);
   return status;
 }
 
 static he_status list_inputs(he_program *program, he_error *error) {
-  const size_t count = he_recipe_inputs(&program->recipe);
-  program->output_count = he_recipe_outputs(&program->recipe);
+  const size_t count = he_source_inputs(&program->source);
+  program->output_count = he_source_outputs(&program->source);
   program->inputs = he_alloc(count, sizeof *program->inputs);
   program->bindings = he_alloc(count, sizeof *program->bindings);
   if (!program->inputs || !program->bindings)
@@ -126,7 +126,7 @@ he_status he_program_parse(he_evaluator *ev, he_program **out, const char *text,
   program->may_show_sizes = flags & HE_FEWEST_BITS;
   he_status status = wrap ? set_wrap(program, wrap, error) : HE_OK;
   if (status == HE_OK)
-    status = he_recipe_of_text(&program->recipe, text, bytes, wrap ? &program->wrap : NULL, flags,
+    status = he_source_of_text(&program->source, text, bytes, wrap ? &program->wrap : NULL, flags,
                                error);
   return hand_over(out, program, status, error);
 }
@@ -138,7 +138,7 @@ he_status he_program_parse_bristol(he_evaluator *ev, he_program **out, const cha
   he_program *program = new_program();
   if (!program)
     return HE_FAIL_MEMORY(error);
-  return hand_over(out, program, he_recipe_of_bristol(&program->recipe, text, bytes, error), error);
+  return hand_over(out, program, he_source_of_bristol(&program->source, text, bytes, error), error);
 }
 
 size_t he_program_inputs(const he_program *program) {
@@ -146,7 +146,7 @@ size_t he_program_inputs(const he_program *program) {
 }
 
 const char *he_program_input_name(const he_program *program, size_t input) {
-  return input < he_program_inputs(program) ? he_recipe_input(&program->recipe, input).name : NULL;
+  return input < he_program_inputs(program) ? he_source_input(&program->source, input).name : NULL;
 }
 
 const char *he_program_input_type(const he_program *program, size_t input) {
@@ -155,7 +155,7 @@ const char *he_program_input_type(const he_program *program, size_t input) {
 
 bool he_program_literal(const he_program *program, size_t input, mpz_t value) {
   const mpz_srcptr literal =
-      input < he_program_inputs(program) ? he_recipe_input(&program->recipe, input).literal : NULL;
+      input < he_program_inputs(program) ? he_source_input(&program->source, input).literal : NULL;
   if (literal && value)
     mpz_set(value, literal);
   return literal != NULL;
@@ -166,7 +166,7 @@ size_t he_program_outputs(const he_program *program) {
 }
 
 const char *he_program_output_name(const he_program *program, size_t output) {
-  return output < he_program_outputs(program) ? he_recipe_output_name(&program->recipe, output)
+  return output < he_program_outputs(program) ? he_source_output_name(&program->source, output)
                                               : NULL;
 }
 
@@ -180,7 +180,7 @@ static he_status declare(he_program *program, const char *name, const he_type *t
                          bool shows_size, he_error *error) {
   for (size_t tried = 0; tried < program->input_count; tried++) {
     const size_t i = (program->next_input + tried) % program->input_count;
-    const he_expr_input input = he_recipe_input(&program->recipe, i);
+    const he_expr_input input = he_source_input(&program->source, i);
     if (!input.literal && strcmp(input.name, name) == 0) {
       program->next_input = i + 1;
       HE_TRY(set_type(program, i, type, error));
@@ -227,7 +227,7 @@ static he_status check_declared(const he_program *program, he_error *error) {
   for (size_t i = 0; i < program->input_count; i++)
     if (!program->inputs[i].type_text) {
       he_error_set(error, "unknown name '%.100s'", he_program_input_name(program, i));
-      he_recipe_blame_input(&program->recipe, i, error);
+      he_source_blame_input(&program->source, i, error);
       return HE_ERR_PROGRAM;
     }
   return HE_OK;
@@ -251,7 +251,7 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
 
 static he_status build_circuit(he_program *program, const he_params *params, he_error *error) {
   program->params = *params;
-  HE_TRY(he_recipe_lower(&program->lowered, &program->recipe, program->bindings, params, error));
+  HE_TRY(he_source_lower(&program->lowered, &program->source, program->bindings, params, error));
   HE_TRY(he_plan_make(&program->fresh_plan, program->lowered.circuit, params, NULL, error));
   program->output_types = he_alloc(program->output_count, sizeof(char *));
   for (size_t i = 0; program->output_types && i < program->output_count; i++)

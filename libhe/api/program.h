@@ -1,8 +1,8 @@
-/* A program: its recipe, the types of its inputs and, once compiled, its circuit. */
+/* A program: its source, the types of its inputs and, once compiled, its circuit. */
 #ifndef HE_API_PROGRAM_H
 #define HE_API_PROGRAM_H
 
-#include "table/recipe.h"
+#include "program/source.h"
 
 typedef struct {
   he_type type;
@@ -11,7 +11,7 @@ typedef struct {
 } he_declaration;
 
 struct he_program {
-  he_recipe recipe;
+  he_source source;
   he_type wrap;
   bool wraps, may_show_sizes;
   size_t input_count, output_count;

@@ -37,7 +37,7 @@ static he_status check_inputs(const he_program *program, const he_int *const *in
 
 static he_function function_of(const he_program *program) {
   return (he_function){&program->lowered, program->bindings, program->input_count,
-                       &program->fresh_plan, &program->recipe};
+                       &program->fresh_plan, &program->source};
 }
 
 he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output_count,
@@ -63,7 +63,7 @@ static he_status interpret(const he_program *program, mpz_t *results, mpz_ptr *t
     HE_TRY(he_type_check(&program->inputs[i].type, inputs[i], error));
   for (size_t i = 0; i < program->output_count; i++)
     targets[i] = results[i];
-  return he_recipe_interpret(&program->recipe, targets, divided_by_zero, program->bindings, inputs,
+  return he_source_interpret(&program->source, targets, divided_by_zero, program->bindings, inputs,
                              error);
 }
 
@@ -131,7 +131,7 @@ static he_status measure_outputs(double *out, const he_program *program, he_erro
   for (size_t i = 0; status == HE_OK && i < program->output_count; i++) {
     const he_type *type = &program->lowered.results[i].type;
     const size_t bits = he_type_bits(type);
-    status = he_schema_add(&schema, he_program_output_name(program, i), type, NULL, 0, error);
+    status = he_schema_add(&schema, he_program_output_name(program, i), type, NULL, error);
     *out += (double)(2 + bits * sizeof(he_bound) +
                      params->engine->packed_bytes(params, HE_PACKED_WHOLE, bits));
   }
@@ -146,11 +146,11 @@ static he_status run_dry(he_cost *cost, const he_program *program, const he_int 
                          he_work *work) {
   he_machine machine = {.params = &program->params, .cost = cost, .work = work};
   const he_function function = function_of(program);
-  he_outputs hollow;
-  const he_status status = he_execute_on(&machine, &hollow, &function, inputs);
-  he_outputs_clear(&hollow);
+  he_outputs bounds;
+  const he_status status = he_execute_on(&machine, &bounds, &function, inputs);
+  he_outputs_clear(&bounds);
   HE_TRY(status);
-  double *figures = cost->parts[0].tally.figures;
+  double *figures = cost->parts[0].counters.figures;
   figures[HE_BITS] = (double)he_type_bits(&program->lowered.results[0].type);
   he_cost_note_widths(cost, &program->lowered);
   HE_TRY(measure_outputs(&figures[HE_OUTPUT_BYTES], program, &work->error));
@@ -165,7 +165,7 @@ he_status he_program_cost(he_evaluator *ev, he_cost **out, const he_program *pro
                       error));
   if (inputs)
     HE_TRY(check_inputs(program, inputs, error));
-  he_cost *cost = he_recipe_new_cost(&program->recipe);
+  he_cost *cost = he_source_new_cost(&program->source);
   const he_status status = cost ? run_dry(cost, program, inputs, &ev->work) : HE_FAIL_MEMORY(error);
   if (status == HE_OK)
     *out = cost;

@@ -15,13 +15,14 @@ static he_status describe_values(he_schema *schema, he_buffer *chunk, const char
     if (values[i]->state == HE_INT_PUBLIC)
       return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' is public, and tables hold ciphertexts",
                      names[i]);
-    HE_TRY(
-        he_check_same_keys(he_int_keyed(values[0], names[0]), he_int_keyed(values[i], names[i]), error));
+    HE_TRY(he_check_same_keys(he_int_keyed(values[0], names[0]), he_int_keyed(values[i], names[i]),
+                              error));
   }
-  HE_TRY(he_schema_init(schema, &values[0]->fingerprint, &values[0]->params, true, NULL, NULL, error));
+  HE_TRY(
+      he_schema_init(schema, &values[0]->fingerprint, &values[0]->params, true, NULL, NULL, error));
   he_chunk_begin(chunk, 1, 1);
   for (size_t i = 0; i < count; i++) {
-    HE_TRY(he_schema_add(schema, names[i], &values[i]->type, NULL, 0, error));
+    HE_TRY(he_schema_add(schema, names[i], &values[i]->type, NULL, error));
     he_chunk_put_missing(chunk, NULL, 1);
     he_buffer_put(chunk, values[i]->stored.bytes, values[i]->stored.size);
   }
@@ -68,7 +69,7 @@ he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *par
   if (status == HE_OK)
     status = he_schema_seal(&schema, error);
   if (status == HE_OK)
-    status = he_table_imagine(out, &schema, HE_MAX(rows, 1), error);
+    status = he_table_declare(out, &schema, HE_MAX(rows, 1), error);
   he_schema_clear(&schema);
   return status;
 }
@@ -110,7 +111,7 @@ const char *he_table_column_scale(const he_table *table, size_t column) {
 }
 
 unsigned he_table_column_places(const he_table *table, size_t column) {
-  return column < he_table_columns(table) ? table->schema.columns[column].places : 0;
+  return column < he_table_columns(table) ? table->schema.columns[column].type.places : 0;
 }
 
 uint64_t he_table_column_missing(const he_table *table, size_t column) {
@@ -137,7 +138,8 @@ static he_status copy_value(he_int *out, he_chunk *chunk, const he_table *table,
     return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' is missing: it has no value", column->name);
   he_buffer stored = {0};
   he_bits_write(&stored, &cells->bits, &table->schema.params);
-  return he_int_set_encrypted(out, &table->schema.fingerprint, &table->schema.params, &column->type, &stored, error);
+  return he_int_set_encrypted(out, &table->schema.fingerprint, &table->schema.params, &column->type,
+                              &stored, error);
 }
 
 he_status he_table_value(he_evaluator *ev, he_int *out, const he_table *table, const char *name) {

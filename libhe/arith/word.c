@@ -92,3 +92,16 @@ void he_word_output(he_builder *builder, const he_word *word, size_t bits) {
   for (size_t i = 0; i < bits; i++)
     he_circuit_output(builder->circuit, he_word_bit(word, i));
 }
+
+he_word *he_words_new(size_t count) {
+  he_word *words = he_alloc(count, sizeof *words);
+  for (size_t i = 0; words && i < count; i++)
+    he_word_init(&words[i]);
+  return words;
+}
+
+void he_words_free(he_word *words, size_t count) {
+  for (size_t i = 0; words && i < count; i++)
+    he_word_clear(&words[i]);
+  he_free(words);
+}

@@ -16,6 +16,9 @@ typedef struct {
 /* The constant 0. */
 void he_word_init(he_word *word);
 void he_word_clear(he_word *word);
+/* Each is 0. NULL if memory ran out. */
+he_word *he_words_new(size_t count);
+void he_words_free(he_word *words, size_t count);
 
 /* Any bit, extended by sign or by zeros. */
 he_wire he_word_bit(const he_word *word, size_t index);

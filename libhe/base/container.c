@@ -6,7 +6,8 @@
 #include "base/memory.h"
 
 enum {
-  BINDS_AT = HE_PREAMBLE_BYTES + 3, /* the top byte of the engine's number, which is 0 in format 1 */
+  BINDS_AT =
+      HE_PREAMBLE_BYTES + 3, /* the top byte of the engine's number, which is 0 in format 1 */
   FINGERPRINT_AT = HE_PREAMBLE_BYTES + HE_PARAMS_STORED_BYTES,
   HEADER_SUMMED_BYTES = HE_HEADER_BYTES - HE_DIGEST_BYTES
 };
@@ -75,7 +76,7 @@ he_status he_header_read(he_header *out, he_cursor *cursor, const he_input *inpu
   if (out->version < 1 || out->version > HE_FORMAT_VERSION)
     return HE_FAIL(error, HE_ERR_FORMAT,
                    "it has format version %" PRIu32 ", and this libhe reads versions 1 to %d",
- out->version, HE_FORMAT_VERSION);
+                   out->version, HE_FORMAT_VERSION);
   HE_TRY(he_input_read(input, bytes, sizeof bytes, 0, error));
   HE_TRY(he_digest_of(&cursor->chain, &(he_span){bytes, HEADER_SUMMED_BYTES}, 1, error));
   if (memcmp(&cursor->chain, bytes + HEADER_SUMMED_BYTES, HE_DIGEST_BYTES) != 0)

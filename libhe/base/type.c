@@ -12,6 +12,7 @@ enum { MAX_DIGITS = HE_MAX_BITS / 3 };
 
 void he_type_init(he_type *type) {
   mpz_inits(type->low, type->high, NULL);
+  type->places = 0;
   type->declared = false;
 }
 
@@ -22,6 +23,7 @@ void he_type_clear(he_type *type) {
 void he_type_copy(he_type *out, const he_type *type) {
   mpz_set(out->low, type->low);
   mpz_set(out->high, type->high);
+  out->places = type->places;
   out->declared = type->declared;
 }
 
@@ -30,6 +32,7 @@ void he_type_set_bits(he_type *out, size_t bits, bool is_signed) {
   mpz_setbit(out->high, bits - is_signed);
   mpz_mul_si(out->low, out->high, is_signed ? -1 : 0);
   mpz_sub_ui(out->high, out->high, 1);
+  out->places = 0;
   out->declared = true;
 }
 
@@ -39,6 +42,7 @@ void he_type_set_range(he_type *out, const mpz_t low, const mpz_t high) {
   mpz_set(out->low, low);
   mpz_swap(out->high, kept_high);
   mpz_clear(kept_high);
+  out->places = 0;
   out->declared = false;
 }
 

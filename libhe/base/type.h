@@ -10,10 +10,11 @@ enum { HE_MAX_BITS = 8192 };
  * not negative, and otherwise in two's complement. */
 typedef struct {
   mpz_t low, high;
-  bool declared; /* the user chose this width, so rotations and bit counts may depend on it */
+  unsigned places; /* the integer stands for itself over 10^places */
+  bool declared;   /* the user chose this width, so rotations and bit counts may depend on it */
 } he_type;
 
-/* 0..0, not declared. */
+/* 0..0, not declared. This and the calls that set a type give it no places. */
 void he_type_init(he_type *type);
 void he_type_clear(he_type *type);
 void he_type_copy(he_type *out, const he_type *type);

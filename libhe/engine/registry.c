@@ -9,7 +9,8 @@
 #include "engine/integer/integer.h"
 #include "engine/lattice/lattice.h"
 
-_Static_assert(HE_PARAMS_STORED_BYTES == 8 + 8 * HE_MAX_NUMBERS, "the engine, the slots and the numbers");
+_Static_assert(HE_PARAMS_STORED_BYTES == 8 + 8 * HE_MAX_NUMBERS,
+               "the engine, the slots and the numbers");
 
 static const he_engine *const engines[] = {&he_integer_engine, &he_lattice_engine};
 

@@ -22,14 +22,14 @@ double he_bits_noise(const he_bits *bits, const he_params *params) {
 }
 
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
-                       bool hollow, he_error *error) {
+                       bool bounds_only, he_error *error) {
   const uint8_t packing = he_reader_u8(reader);
   if (packing >= HE_PACKINGS)
     return HE_FAIL(error, HE_ERR_FORMAT, "its ciphertexts are packed in an unknown way");
   if (count > UINT32_MAX)
     return HE_FAIL_LENGTH(error);
   *out = (he_bits){{packing, count, NULL}, he_reader_take(reader, 8 * bound_count(packing, count))};
-  if (!hollow)
+  if (!bounds_only)
     out->packed.bytes =
         he_reader_take(reader, params->engine->packed_bytes(params, packing, count));
   if (reader->failed)
@@ -41,17 +41,27 @@ he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params,
 }
 
 uint8_t *he_bits_begin(he_buffer *out, const he_params *params, he_packing packing, size_t count,
-                       const he_bound *bounds, bool hollow) {
+                       bool bounds_only) {
   he_buffer_put_u8(out, (uint8_t)packing);
-  for (size_t i = 0; i < bound_count(packing, count); i++)
-    he_buffer_put_u64(out, bounds ? bounds[i] : params->fresh[packing]);
-  return he_buffer_grow(out, hollow ? 0 : params->engine->packed_bytes(params, packing, count));
+  he_buffer_put_u64(out, params->fresh[packing]);
+  return he_buffer_grow(out,
+                        bounds_only ? 0 : params->engine->packed_bytes(params, packing, count));
 }
 
 void he_bits_write(he_buffer *out, const he_bits *bits, const he_params *params) {
   const he_packed *packed = &bits->packed;
   he_buffer_put_u8(out, (uint8_t)packed->packing);
   he_buffer_put(out, bits->bounds, 8 * bound_count(packed->packing, packed->count));
-  he_buffer_put(out, packed->bytes,
-                params->engine->packed_bytes(params, packed->packing, packed->count));
+  if (packed->bytes)
+    he_buffer_put(out, packed->bytes,
+                  params->engine->packed_bytes(params, packed->packing, packed->count));
+}
+
+he_status he_bits_copy(he_owned_bits *out, const he_bits *bits, const he_params *params,
+                       he_error *error) {
+  he_buffer_reset(&out->stored);
+  he_bits_write(&out->stored, bits, params);
+  HE_TRY(he_buffer_status(&out->stored, error));
+  he_reader reader = he_reader_of(&out->stored);
+  return he_bits_read(&out->bits, &reader, params, bits->packed.count, !bits->packed.bytes, error);
 }

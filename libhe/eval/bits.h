@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "engine/params.h"
 
-/* It borrows its bytes. A hollow one, for dry runs, has bounds and no ciphertexts. */
+/* It borrows its bytes. In a dry run it has only bounds, and packed.bytes is NULL. */
 typedef struct {
   he_packed packed;
   const uint8_t *bounds; /* stored; one for all the bits if they are fresh */
@@ -17,11 +17,20 @@ double he_bits_noise(const he_bits *bits, const he_params *params);
 
 /* Reads `count` bits, at least one, and checks their bounds. */
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
-                       bool hollow, he_error *error);
-/* Writes all but the ciphertexts, and returns the room for them; NULL after a failure. `bounds` is
- * NULL for fresh bits. */
+                       bool bounds_only, he_error *error);
+/* Writes all of a fresh run but its ciphertexts, and returns the room for them; NULL after a
+ * failure. */
 uint8_t *he_bits_begin(he_buffer *out, const he_params *params, he_packing packing, size_t count,
-                       const he_bound *bounds, bool hollow);
+                       bool bounds_only);
 void he_bits_write(he_buffer *out, const he_bits *bits, const he_params *params);
+
+/* A run that owns its bytes. Starts zeroed; release `stored`, even after a failure. */
+typedef struct {
+  he_buffer stored;
+  he_bits bits;
+} he_owned_bits;
+
+he_status he_bits_copy(he_owned_bits *out, const he_bits *bits, const he_params *params,
+                       he_error *error);
 
 #endif

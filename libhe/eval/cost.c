@@ -11,20 +11,20 @@ static const double WORTH_TIMING_SECONDS = 0.1;
 /* Scheduling one step, whatever its gate. */
 static const double STEP_SECONDS = 0.15e-6;
 
-static void count_gates(he_tally *tally, const double gates[HE_GATE_KINDS],
+static void count_gates(he_counters *counters, const double gates[HE_GATE_KINDS],
                         const he_params *params) {
   for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)
-    tally->figures[HE_DENOISES] += gates[gate] * params->gate_denoises[gate];
-  tally->figures[HE_FULL_ADDERS] += gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER];
-  tally->figures[HE_AND_GATES] += gates[HE_GATE_AND];
-  tally->figures[HE_XOR_GATES] += gates[HE_GATE_XOR] + gates[HE_GATE_MERGE];
+    counters->figures[HE_DENOISES] += gates[gate] * params->gate_denoises[gate];
+  counters->figures[HE_FULL_ADDERS] += gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER];
+  counters->figures[HE_AND_GATES] += gates[HE_GATE_AND];
+  counters->figures[HE_XOR_GATES] += gates[HE_GATE_XOR] + gates[HE_GATE_MERGE];
 }
 
-void he_tally_add_plan(he_tally *tally, const he_plan *plan, const he_params *params) {
+void he_counters_add_plan(he_counters *counters, const he_plan *plan, const he_params *params) {
   double gates[HE_GATE_KINDS] = {0};
   for (size_t s = 0; s < plan->step_count; s++)
     gates[plan->steps[s].gate]++;
-  count_gates(tally, gates, params);
+  count_gates(counters, gates, params);
 }
 
 he_cost *he_cost_new(size_t operators) {
@@ -37,7 +37,7 @@ he_cost *he_cost_new(size_t operators) {
 }
 
 static void need_memory(he_cost *cost, double bytes) {
-  double *most = &cost->parts[0].tally.figures[HE_MEMORY_BYTES];
+  double *most = &cost->parts[0].counters.figures[HE_MEMORY_BYTES];
   *most = HE_MAX(*most, bytes);
 }
 
@@ -63,7 +63,7 @@ void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
     for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)
       cost->parts[p].gates[gate] += (double)times * other->parts[p].gates[gate];
   cost->elapsed += (double)times * other->elapsed;
-  need_memory(cost, other->parts[0].tally.figures[HE_MEMORY_BYTES]);
+  need_memory(cost, other->parts[0].counters.figures[HE_MEMORY_BYTES]);
 }
 
 he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work) {
@@ -77,11 +77,11 @@ he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work) 
 
   for (size_t p = 0; p < cost->part_count; p++) {
     he_cost_part *part = &cost->parts[p];
-    count_gates(&part->tally, part->gates, params);
+    count_gates(&part->counters, part->gates, params);
     for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++) {
       const double spent = part->gates[gate] * seconds[gate] * share;
-      part->tally.figures[HE_EVAL_SECONDS] += spent + part->gates[gate] * STEP_SECONDS;
-      part->tally.figures[HE_DENOISE_SECONDS] += params->gate_denoises[gate] ? spent : 0;
+      part->counters.figures[HE_EVAL_SECONDS] += spent + part->gates[gate] * STEP_SECONDS;
+      part->counters.figures[HE_DENOISE_SECONDS] += params->gate_denoises[gate] ? spent : 0;
     }
   }
   return HE_OK;

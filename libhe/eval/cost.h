@@ -9,15 +9,15 @@ enum { HE_FIGURES = HE_BITS + 1 };
 
 typedef struct {
   double figures[HE_FIGURES];
-} he_tally;
+} he_counters;
 
-void he_tally_add_plan(he_tally *tally, const he_plan *plan, const he_params *params);
+void he_counters_add_plan(he_counters *counters, const he_plan *plan, const he_params *params);
 
 typedef struct {
   const char *name;
   size_t begin, end;
   double gates[HE_GATE_KINDS];
-  he_tally tally; /* its counts and seconds are set by he_cost_finish */
+  he_counters counters; /* its counts and seconds are set by he_cost_finish */
 } he_cost_part;
 
 /* Part 0 is the whole. */

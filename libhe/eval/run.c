@@ -1,7 +1,6 @@
 #include "eval/run.h"
 
-#include <string.h>
-
+#include "base/endian.h"
 #include "base/memory.h"
 #include "eval/workers.h"
 
@@ -15,15 +14,15 @@ void he_machine_release(he_machine *machine) {
 }
 
 static he_status plan_for(he_plan *out, const he_circuit *circuit, const he_params *params,
-                          const he_source *sources, he_error *error) {
+                          const he_stored_input *inputs, he_error *error) {
   HE_TRY(he_circuit_status(circuit, error));
   const size_t count = he_circuit_inputs(circuit);
   he_bound *bounds = he_alloc(count, sizeof *bounds);
   if (!bounds)
     return HE_FAIL_MEMORY(error);
   for (size_t i = 0; i < count; i++)
-    bounds[i] = sources[i].bits ? he_bits_bound(sources[i].bits, sources[i].index)
-                                : params->fresh[HE_PACKED_WHOLE];
+    bounds[i] = inputs[i].bits ? he_bits_bound(inputs[i].bits, inputs[i].index)
+                               : params->fresh[HE_PACKED_WHOLE];
   const he_status status = he_plan_make(out, circuit, params, bounds, error);
   he_free(bounds);
   return status;
@@ -47,30 +46,34 @@ static double bytes_needed(const he_machine *machine, const he_schedule *schedul
 }
 
 static he_status run_for_real(he_machine *machine, he_outputs *out, he_schedule *schedule,
-                              const he_source *sources) {
+                              const he_stored_input *inputs) {
   he_error *error = &machine->work->error;
-  HE_TRY(he_memory_check(error, bytes_needed(machine, schedule), "this circuit"));
+  /* Asking the system takes longer than a small run does, and a job may have one for each group. */
+  const double bytes = bytes_needed(machine, schedule);
+  if (bytes > machine->affordable_bytes)
+    HE_TRY(he_memory_check(error, bytes, "this circuit"));
+  machine->affordable_bytes = HE_MAX(machine->affordable_bytes, bytes);
   out->packed = he_alloc(schedule->plan->output_count, whole_bytes(machine->params));
   if (!out->packed)
     return HE_FAIL_MEMORY(error);
-  HE_TRY(he_workers_run(machine, out->packed, schedule, sources));
-  he_tally_add_plan(machine->tally, schedule->plan, machine->params);
+  HE_TRY(he_workers_run(machine, out->packed, schedule, inputs));
+  he_counters_add_plan(machine->counters, schedule->plan, machine->params);
   return HE_OK;
 }
 
 he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_plan *plan,
-                              const he_source *sources) {
+                              const he_stored_input *inputs) {
   he_error *error = &machine->work->error;
-  *out = (he_outputs){.bounds = he_alloc(plan->output_count, sizeof *out->bounds)};
+  *out = (he_outputs){.bounds = he_alloc(plan->output_count, sizeof(he_bound))};
   if (!out->bounds)
     return HE_FAIL_MEMORY(error);
   for (size_t i = 0; i < plan->output_count; i++)
-    out->bounds[i] = plan->bounds[plan->outputs[i]];
+    he_store_u64(out->bounds + i * sizeof(he_bound), plan->bounds[plan->outputs[i]]);
 
   he_schedule schedule;
   he_status status = he_schedule_init(&schedule, plan, machine->params, machine->watch, error);
   if (status == HE_OK && machine->key)
-    status = run_for_real(machine, out, &schedule, sources);
+    status = run_for_real(machine, out, &schedule, inputs);
   else if (status == HE_OK)
     he_cost_add(machine->cost, &schedule, machine->work->threads, bytes_needed(machine, &schedule));
   he_schedule_clear(&schedule);
@@ -78,22 +81,20 @@ he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_pla
 }
 
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,
-                         const he_source *sources) {
+                         const he_stored_input *inputs) {
   he_plan plan = {0};
   *out = (he_outputs){0};
-  he_status status = plan_for(&plan, circuit, machine->params, sources, &machine->work->error);
+  he_status status = plan_for(&plan, circuit, machine->params, inputs, &machine->work->error);
   if (status == HE_OK)
-    status = he_machine_run_plan(machine, out, &plan, sources);
+    status = he_machine_run_plan(machine, out, &plan, inputs);
   he_plan_clear(&plan);
   return status;
 }
 
-void he_outputs_write(he_buffer *out, const he_outputs *outputs, const he_params *params,
-                      size_t first, size_t count) {
-  uint8_t *room =
-      he_bits_begin(out, params, HE_PACKED_WHOLE, count, outputs->bounds + first, !outputs->packed);
-  if (room && outputs->packed)
-    memcpy(room, outputs->packed + first * whole_bytes(params), count * whole_bytes(params));
+he_bits he_outputs_slice(const he_outputs *outputs, const he_params *params, size_t first,
+                         size_t count) {
+  const uint8_t *bytes = outputs->packed ? outputs->packed + first * whole_bytes(params) : NULL;
+  return (he_bits){{HE_PACKED_WHOLE, count, bytes}, outputs->bounds + first * sizeof(he_bound)};
 }
 
 void he_outputs_clear(he_outputs *outputs) {

@@ -15,9 +15,10 @@ typedef struct {
   const void *key; /* an open evaluation key */
   he_cost *cost;   /* of a dry run */
   he_work *work;
-  he_tally *tally;   /* of a real one */
-  uint64_t salt;     /* random; each gate takes the next */
-  double held_bytes; /* what the caller keeps in memory beside a run */
+  he_counters *counters;   /* of a real one */
+  uint64_t salt;           /* random; each gate takes the next */
+  double held_bytes;       /* what the caller keeps in memory beside a run */
+  double affordable_bytes; /* the most that a run was found to have room for */
   he_watch_fn *watch;
   void *watch_context;
   void **scratch; /* [thread], made on first use and kept between runs */
@@ -32,24 +33,23 @@ typedef struct {
   const he_bits *bits;
   size_t index;
   const uint8_t *mask;
-} he_source;
+} he_stored_input;
 
-/* The outputs, each a whole ciphertext. Hollow after a dry run. */
+/* The outputs, each a whole ciphertext. A dry run gives only their bounds. */
 typedef struct {
-  uint8_t *packed;
-  he_bound *bounds;
+  uint8_t *packed, *bounds; /* as stored */
 } he_outputs;
 
 /* Clear `out` even after a failure. */
 he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_plan *plan,
-                              const he_source *sources);
+                              const he_stored_input *inputs);
 /* Plans and runs. */
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,
-                         const he_source *sources);
+                         const he_stored_input *inputs);
 
-/* Stores outputs [first, first + count) as he_bits_read reads them. */
-void he_outputs_write(he_buffer *out, const he_outputs *outputs, const he_params *params,
-                      size_t first, size_t count);
+/* Outputs [first, first + count), as a run that borrows them. */
+he_bits he_outputs_slice(const he_outputs *outputs, const he_params *params, size_t first,
+                         size_t count);
 void he_outputs_clear(he_outputs *outputs);
 
 #endif

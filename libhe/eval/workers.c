@@ -16,7 +16,7 @@ static const double PROGRESS_INTERVAL_SECONDS = 0.002;
  * barrier, where it also takes up any tasks that a large gate offers. */
 typedef struct {
   he_machine *machine;
-  const he_source *sources;
+  const he_stored_input *inputs;
   unsigned threads;
   uint8_t *watched; /* room for one packed bit */
 
@@ -55,12 +55,12 @@ static void fail(team *t, he_status status) {
 }
 
 /* A plan may be run on many inputs, and its bounds hold only for those that are no noisier. */
-static bool is_as_planned(const team *t, const he_source *source, he_bound planned) {
+static bool is_as_planned(const team *t, const he_stored_input *input, he_bound planned) {
   const he_params *params = t->machine->params;
-  if (source->bits && source->index >= source->bits->packed.count)
+  if (input->bits && input->index >= input->bits->packed.count)
     return false;
   const he_bound bound =
-      source->bits ? he_bits_bound(source->bits, source->index) : params->fresh[HE_PACKED_WHOLE];
+      input->bits ? he_bits_bound(input->bits, input->index) : params->fresh[HE_PACKED_WHOLE];
   return params->server->bound_bits(params, bound) <= params->server->bound_bits(params, planned);
 }
 
@@ -68,7 +68,7 @@ static void verify_call(const team *t, const he_gate_call *call, uint32_t step) 
   for (unsigned i = 0; i < he_gate_inputs(call->gate); i++)
     HE_VERIFY(call->in[i] && call->in[i] != call->out[0] && call->in[i] != call->out[1]);
   HE_VERIFY(call->gate != HE_GATE_INPUT ||
-            is_as_planned(t, &t->sources[call->argument], t->schedule->plan->bounds[2 * step]));
+            is_as_planned(t, &t->inputs[call->argument], t->schedule->plan->bounds[2 * step]));
 }
 
 static size_t take_calls(team *t, uint32_t *steps, he_gate_call *calls) {
@@ -103,10 +103,10 @@ static he_status run_calls(const team *t, const he_gate_call *calls, size_t coun
     return HE_ERR_MEMORY;
   if (calls->gate != HE_GATE_INPUT)
     return server->run(key, *scratch, calls, count);
-  const he_source *source = &t->sources[calls->argument];
-  return source->bits
-             ? server->unpack(key, *scratch, calls->out[0], &source->bits->packed, source->index)
-             : server->mask(key, *scratch, calls->out[0], source->mask);
+  const he_stored_input *input = &t->inputs[calls->argument];
+  return input->bits
+             ? server->unpack(key, *scratch, calls->out[0], &input->bits->packed, input->index)
+             : server->mask(key, *scratch, calls->out[0], input->mask);
 }
 
 /* A gate may wait for tasks of its own, and a waiting thread may run any descendant of its task.
@@ -205,8 +205,8 @@ static void run_team(team *t) {
   omp_destroy_lock(&t->lock);
   const double seconds = he_seconds() - began;
   if (t->status == HE_OK) {
-    t->machine->tally->figures[HE_EVAL_SECONDS] += seconds;
-    t->machine->tally->figures[HE_DENOISE_SECONDS] +=
+    t->machine->counters->figures[HE_EVAL_SECONDS] += seconds;
+    t->machine->counters->figures[HE_DENOISE_SECONDS] +=
         t->busy_seconds > 0 ? seconds * t->denoise_seconds / t->busy_seconds : 0;
   }
 }
@@ -230,13 +230,13 @@ static bool reserve_scratch(he_machine *machine, unsigned threads) {
 }
 
 he_status he_workers_run(he_machine *machine, uint8_t *packed, he_schedule *schedule,
-                         const he_source *sources) {
+                         const he_stored_input *inputs) {
   const he_params *params = machine->params;
   const he_plan *plan = schedule->plan;
   const size_t whole_bytes = params->engine->packed_bytes(params, HE_PACKED_WHOLE, 1);
   const bool alone = machine->watch || schedule->total_cost < WORTH_A_TEAM_SECONDS;
   team t = {.machine = machine,
-            .sources = sources,
+            .inputs = inputs,
             .threads = alone ? 1 : machine->work->threads,
             .watched = he_alloc(machine->watch ? whole_bytes : 0, 1),
             .schedule = schedule,

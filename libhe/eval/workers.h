@@ -5,8 +5,8 @@
 #include "eval/run.h"
 #include "eval/schedule.h"
 
-/* Packs the plan's outputs into `packed`, and adds the time taken to the machine's tally. */
+/* Packs the plan's outputs into `packed`, and adds the time taken to the machine's counters. */
 he_status he_workers_run(he_machine *machine, uint8_t *packed, he_schedule *schedule,
-                         const he_source *sources);
+                         const he_stored_input *inputs);
 
 #endif

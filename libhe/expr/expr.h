@@ -62,9 +62,10 @@ typedef struct {
   uint32_t part; /* to charge the fold to */
   size_t *needs; /* the inputs whose absence makes it missing */
   size_t need_count;
-  bool missing;    /* of he_lower_totals: there were too few rows; its type is 0..0 */
-  unsigned places; /* of he_lower_totals: its decimal places */
+  bool missing; /* of he_lower_totals: there were too few rows; its type is 0..0 */
 } he_result;
+
+typedef struct he_row_translation he_row_translation;
 
 /* A circuit takes and gives he_type_bits() bits for each value in turn, public ones included. */
 typedef struct {
@@ -72,12 +73,13 @@ typedef struct {
   he_result *results;
   size_t result_count;
   size_t *part_bits; /* [part]: the width of that operator's result, or 0 if it is not built here */
+  he_row_translation *translation; /* kept for the totals, if there are column functions */
 } he_lowered;
 
 /* The circuit for one row, from every input.
  * With no column function, the results are the program's outputs, under HE_FOLD_NONE.
  * With any, they are the values to fold, each once. The outputs may then use a column only inside
- * a column function, and those do not nest. */
+ * a column function, and those do not nest. `expr` and `bindings` must outlive it. */
 he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_binding *bindings,
                         const he_params *params, he_error *error);
 
@@ -87,11 +89,11 @@ typedef struct {
   uint64_t rows;
 } he_total;
 
-/* The circuit from the totals of he_lower_rows's results, followed by every input that is not a
- * column, to the program's outputs. Their `needs` name such inputs only. */
-he_status he_lower_totals(he_lowered *out, const he_expr *expr, const he_binding *bindings,
-                          const he_total *totals, unsigned decimals, const he_params *params,
-                          he_error *error);
+/* The circuit from the totals of the rows' results, followed by every input that is not a column,
+ * to the program's outputs. Their `needs` name such inputs only. With no `params` it gives the
+ * results alone, and builds no circuit. */
+he_status he_lower_totals(he_lowered *out, const he_lowered *rows, const he_total *totals,
+                          unsigned decimals, const he_params *params, he_error *error);
 /* Accepts a zeroed one. */
 void he_lowered_clear(he_lowered *lowered);
 

@@ -7,19 +7,21 @@
 static const double CHUNK_BYTES = 32e6;
 
 static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *chunk,
-                             const he_schema *schema, size_t column, bool hollow, he_error *error) {
+                             const he_schema *schema, size_t column, bool bounds_only,
+                             he_error *error) {
   const uint64_t count =
       (uint64_t)he_blocks_for(chunk->rows, chunk->block_rows) * schema->columns[column].bits;
   out->missing = he_reader_take(reader, (chunk->rows + 7) / 8);
-  return he_bits_read(&out->bits, reader, &schema->params, count, hollow, error);
+  return he_bits_read(&out->bits, reader, &schema->params, count, bounds_only, error);
 }
 
-he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool hollow, he_error *error) {
+he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_only,
+                         he_error *error) {
   he_reader reader = he_reader_of(&chunk->payload);
   chunk->rows = he_reader_u32(&reader);
   chunk->block_rows = he_reader_u32(&reader);
-  const bool fits_slots = chunk->block_rows == 1 ||
-                          (!schema->single && chunk->block_rows == schema->params.slots);
+  const bool fits_slots =
+      chunk->block_rows == 1 || (!schema->single && chunk->block_rows == schema->params.slots);
   if (chunk->rows < 1 || chunk->rows > HE_CHUNK_MAX_ROWS || !fits_slots)
     return HE_FAIL_LENGTH(error);
   if (!he_reserve((void *)&chunk->labels, &chunk->label_capacity, chunk->rows, sizeof(char *)) ||
@@ -28,7 +30,7 @@ he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool hollow, 
   for (uint32_t row = 0; row < chunk->rows; row++)
     chunk->labels[row] = schema->label_heading ? he_reader_text(&reader, HE_MAX_TEXT_BYTES) : "";
   for (size_t i = 0; i < schema->column_count; i++)
-    HE_TRY(parse_cells(&chunk->columns[i], &reader, chunk, schema, i, hollow, error));
+    HE_TRY(parse_cells(&chunk->columns[i], &reader, chunk, schema, i, bounds_only, error));
   return he_reader_finish(&reader, error);
 }
 
@@ -53,7 +55,7 @@ void he_chunk_put_missing(he_buffer *out, const uint8_t *missing, uint32_t rows)
     map[row / 8] |= (uint8_t)((missing[row] != 0) << (row % 8));
 }
 
-uint64_t he_hollow_chunk_bytes(const he_chunk *chunk, const he_schema *schema) {
+uint64_t he_chunk_full_bytes(const he_chunk *chunk, const he_schema *schema) {
   const he_params *params = &schema->params;
   uint64_t bytes = HE_SECTION_FRAME_BYTES + chunk->payload.size;
   for (size_t i = 0; i < schema->column_count; i++) {

@@ -25,7 +25,8 @@ typedef struct {
 } he_chunk;
 
 /* Reads and checks the payload. */
-he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool hollow, he_error *error);
+he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_only,
+                         he_error *error);
 void he_chunk_clear(he_chunk *chunk);
 
 static inline uint32_t he_blocks_for(uint32_t rows, uint32_t block_rows) {
@@ -41,8 +42,8 @@ void he_chunk_begin(he_buffer *out, uint32_t rows, uint32_t block_rows);
 /* From a byte for each row; NULL if none is missing. */
 void he_chunk_put_missing(he_buffer *out, const uint8_t *missing, uint32_t rows);
 
-/* What its section would take with the ciphertexts in it. */
-uint64_t he_hollow_chunk_bytes(const he_chunk *chunk, const he_schema *schema);
+/* What the section of a chunk of only bounds would take with its ciphertexts. */
+uint64_t he_chunk_full_bytes(const he_chunk *chunk, const he_schema *schema);
 
 /* How many blocks a chunk should have if it takes `block_bytes` for each. */
 uint32_t he_chunk_blocks(const he_params *params, double block_bytes);

@@ -25,8 +25,9 @@ static char *copy_or_empty(const char *text) {
   return he_text_copy(text, text ? strlen(text) : 0);
 }
 
-he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params, bool single,
-                         const char *label_heading, const char *note, he_error *error) {
+he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params,
+                         bool single, const char *label_heading, const char *note,
+                         he_error *error) {
   *out = (he_schema){.fingerprint = *fingerprint, .params = *params, .single = single};
   HE_TRY(he_text_check(label_heading, "the labels' heading", error));
   HE_TRY(he_text_check(note, "the note", error));
@@ -65,13 +66,12 @@ static he_status check_column(const he_schema *schema, const char *name, const c
 }
 
 he_status he_schema_add(he_schema *schema, const char *name, const he_type *type, const char *scale,
-                        unsigned places, he_error *error) {
-  HE_TRY(check_column(schema, name, scale, places, error));
+                        he_error *error) {
+  HE_TRY(check_column(schema, name, scale, type->places, error));
   he_column column = {.name = copy_or_empty(name),
                       .scale = copy_or_empty(scale),
                       .type_text = he_type_text(type),
-                      .bits = he_type_bits(type),
-                      .places = places};
+                      .bits = he_type_bits(type)};
   he_type_init(&column.type);
   he_type_copy(&column.type, type);
   if (!column.name || !column.scale || !column.type_text ||
@@ -90,7 +90,7 @@ he_status he_schema_add_typed(he_schema *schema, const char *name, const char *t
   he_type_init(&parsed);
   he_status status = he_type_parse(&parsed, type, error);
   if (status == HE_OK)
-    status = he_schema_add(schema, name, &parsed, scale, 0, error);
+    status = he_schema_add(schema, name, &parsed, scale, error);
   he_type_clear(&parsed);
   return status;
 }
@@ -137,7 +137,7 @@ void he_schema_write(he_buffer *out, const he_schema *schema) {
     he_buffer_put_text(out, column->type_text);
     he_buffer_put_text(out, column->scale);
     he_buffer_put_u8(out, column->type.declared);
-    he_buffer_put_u8(out, (uint8_t)column->places);
+    he_buffer_put_u8(out, (uint8_t)column->type.places);
   }
 }
 
@@ -150,7 +150,8 @@ static he_status read_column(he_schema *schema, he_reader *reader, he_type *type
     return HE_FAIL_LENGTH(error);
   HE_TRY(he_type_parse(type, type_text, error));
   type->declared = declared;
-  return he_schema_add(schema, name, type, scale, places, error);
+  type->places = places;
+  return he_schema_add(schema, name, type, scale, error);
 }
 
 he_status he_schema_read(he_schema *out, const he_header *header, const he_buffer *payload,
@@ -163,7 +164,8 @@ he_status he_schema_read(he_schema *out, const he_header *header, const he_buffe
       shape == SHAPE_LABELLED_ROWS ? he_reader_text(&reader, HE_MAX_TEXT_BYTES) : NULL;
   const char *note = he_reader_text(&reader, HE_MAX_TEXT_BYTES);
   const uint32_t count = he_reader_u32(&reader);
-  HE_TRY(he_schema_init(out, &header->fingerprint, &params, shape == SHAPE_SINGLE, heading, note, error));
+  HE_TRY(he_schema_init(out, &header->fingerprint, &params, shape == SHAPE_SINGLE, heading, note,
+                        error));
   if (shape > SHAPE_LABELLED_ROWS)
     return HE_FAIL(error, HE_ERR_FORMAT, "it has an unknown shape");
 

@@ -16,7 +16,6 @@ typedef struct {
   char *name, *scale, *type_text;
   he_type type;
   size_t bits;
-  unsigned places;
 } he_column;
 
 typedef struct {
@@ -31,12 +30,12 @@ typedef struct {
 } he_schema;
 
 /* Clear it even after a failure. The heading and the note may be NULL. */
-he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params, bool single,
-                         const char *label_heading, const char *note, he_error *error);
+he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params,
+                         bool single, const char *label_heading, const char *note, he_error *error);
 void he_schema_clear(he_schema *schema);
 he_status he_schema_add(he_schema *schema, const char *name, const he_type *type, const char *scale,
-                        unsigned places, he_error *error);
-/* The same, with the type as text and no decimal places. */
+                        he_error *error);
+/* The same, with the type as text. */
 he_status he_schema_add_typed(he_schema *schema, const char *name, const char *type,
                               const char *scale, he_error *error);
 /* Ends the columns: there must be some, and no two with one name. */

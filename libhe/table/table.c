@@ -144,15 +144,14 @@ he_chunk_entry he_table_chunk_entry(const he_table *table, size_t index) {
   return entry;
 }
 
-static he_status imagine_chunk(he_chunk *out, const he_table *table, size_t index,
-                               he_error *error) {
+static he_status declared_chunk(he_chunk *out, const he_table *table, size_t index,
+                                he_error *error) {
   const he_chunk_entry entry = he_table_chunk_entry(table, index);
   out->payload.size = 0;
   he_chunk_begin(&out->payload, entry.rows, entry.block_rows);
   for (size_t i = 0; i < table->schema.column_count; i++) {
     he_chunk_put_missing(&out->payload, NULL, entry.rows);
-    (void)he_bits_begin(&out->payload, &table->schema.params, HE_PACKED_SECRET, 1, NULL,
-                        true);
+    (void)he_bits_begin(&out->payload, &table->schema.params, HE_PACKED_SECRET, 1, true);
   }
   HE_TRY(he_buffer_status(&out->payload, error));
   return he_chunk_parse(out, &table->schema, true, error);
@@ -160,16 +159,16 @@ static he_status imagine_chunk(he_chunk *out, const he_table *table, size_t inde
 
 static he_status measure_sketch(he_table *table, he_chunk *chunk, he_error *error) {
   HE_TRY(he_schema_empty_table_bytes(&table->stored_bytes, &table->schema, error));
-  HE_TRY(imagine_chunk(chunk, table, 0, error));
-  table->largest_chunk_bytes = he_hollow_chunk_bytes(chunk, &table->schema);
+  HE_TRY(declared_chunk(chunk, table, 0, error));
+  table->largest_chunk_bytes = he_chunk_full_bytes(chunk, &table->schema);
   table->stored_bytes += (table->chunk_count - 1) * table->largest_chunk_bytes;
-  HE_TRY(imagine_chunk(chunk, table, table->chunk_count - 1, error));
-  table->stored_bytes += he_hollow_chunk_bytes(chunk, &table->schema);
+  HE_TRY(declared_chunk(chunk, table, table->chunk_count - 1, error));
+  table->stored_bytes += he_chunk_full_bytes(chunk, &table->schema);
   summarise(table, chunk);
   return HE_OK;
 }
 
-he_status he_table_imagine(he_table **out, he_schema *schema, uint64_t rows, he_error *error) {
+he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_error *error) {
   he_table *table = new_table("the declared inputs");
   if (!table) {
     he_schema_clear(schema);
@@ -202,7 +201,7 @@ static he_status check_unchanged(const he_digest *now, const he_digest *then, he
 
 he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index, he_error *error) {
   if (table->is_sketch)
-    return imagine_chunk(out, table, index, error);
+    return declared_chunk(out, table, index, error);
   const he_chunk_entry *entry = &table->chunks[index];
   he_cursor cursor = entry->cursor;
   he_status status =

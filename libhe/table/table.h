@@ -20,7 +20,7 @@ struct he_table {
   char *origin; /* for messages */
   he_input input;
   he_buffer memory; /* what the input reads, unless that is a file */
-  bool is_sketch;   /* then there is no input, and chunks are made up hollow */
+  bool is_sketch;   /* then there is no input, and its chunks have only bounds */
   uint64_t rows, stored_bytes, largest_chunk_bytes;
   he_chunk_entry *chunks; /* a sketch has one entry, for all its full chunks */
   size_t chunk_count, chunk_capacity;
@@ -34,7 +34,7 @@ he_status he_table_open_output(he_table **out, const he_output *output, he_error
 /* Takes the buffer's bytes, even on failure. */
 he_status he_table_adopt(he_table **out, he_buffer *bytes, he_error *error);
 /* Takes the sealed schema, even on failure. */
-he_status he_table_imagine(he_table **out, he_schema *schema, uint64_t rows, he_error *error);
+he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_error *error);
 
 static inline he_keyed he_table_keyed(const he_table *table) {
   return (he_keyed){&table->schema.fingerprint, &table->schema.params, table->origin};

@@ -86,9 +86,9 @@ static void run_on_noisier_inputs_than_planned(sample *s) {
   uint8_t bound[sizeof(he_bound)];
   he_store_u64(bound, s->params.fresh[HE_PACKED_PUBLIC]);
   const he_bits bit = {{HE_PACKED_PUBLIC, 1, NULL}, bound};
-  he_source sources[16];
+  he_stored_input sources[16];
   for (size_t i = 0; i < HE_COUNT_OF(sources); i++)
-    sources[i] = (he_source){.bits = &bit};
+    sources[i] = (he_stored_input){.bits = &bit};
   he_machine machine = {.params = &s->params, .key = s, .work = &(he_work){.threads = 1}};
   (void)he_machine_run_plan(&machine, &(he_outputs){0}, &s->plan, sources);
 }

@@ -59,8 +59,8 @@ static void fold_row(folded *out, plain_program *program, table cells, size_t ro
 static char *describe_totals(const plain_program *program, folded *folds, unsigned decimals) {
   he_lowered last = {0};
   he_error error;
-  require(he_lower_totals(&last, program->expr, program->bindings, folds->totals, decimals,
-                          &program->params, &error) == HE_OK,
+  require(he_lower_totals(&last, &program->lowered, folds->totals, decimals, &program->params,
+                          &error) == HE_OK,
           "%s", error.message);
   const he_type *types[MOST_RESULTS];
   size_t count = 0;
@@ -79,8 +79,8 @@ static char *describe_totals(const plain_program *program, folded *folds, unsign
     append(&text, "%s%s", i ? ", " : "", last.results[i].missing ? "NA" : "");
     if (!last.results[i].missing)
       append_number(&text, "", outputs[i]);
-    if (!last.results[i].missing && last.results[i].places)
-      append(&text, "e-%u", last.results[i].places);
+    if (!last.results[i].missing && last.results[i].type.places)
+      append(&text, "e-%u", last.results[i].type.places);
   }
   numbers_free(outputs, last.result_count);
   he_lowered_clear(&last);

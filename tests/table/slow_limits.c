@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
-#include "table/totals.h"
+#include "job/groups.h"
 
 static void cap_memory(rlim_t bytes) {
   ck_assert_int_eq(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}), 0);

@@ -1,6 +1,9 @@
 /* The limits of docs/api.md, from both sides. */
 #include "table/sample.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "table/schema.h"
 
 START_TEST(a_label_may_have_4096_bytes) {
@@ -89,7 +92,31 @@ START_TEST(a_cost_counts_the_totals_of_the_groups) {
 }
 END_TEST
 
+static long read_calls(void) {
+  char text[512] = "";
+  FILE *file = fopen("/proc/self/io", "r");
+  ck_assert(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
+  return strtol(strstr(text, "syscr:") + strlen("syscr:"), NULL, 10);
+}
+
+/* Asking the system for its limits on memory takes longer than a small group's work. */
+START_TEST(the_system_is_not_asked_once_for_each_group) {
+  enum { GROUPS = 1000 };
+  party p = party_of_preset("secure-128");
+  he_table *table = sample_one_row_a_group(&p, "u1", 0, GROUPS);
+  const long before = read_calls();
+  he_table *result = run_job(&p, "max(x)", &table, 1);
+  ck_assert_int_lt(read_calls() - before, GROUPS / 4);
+  ck_assert_int_eq(he_table_rows(result), GROUPS);
+  he_table_free(result);
+  he_table_free(table);
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  if (access("/proc/self/io", R_OK) == 0)
+    tcase_add_test(tests, the_system_is_not_asked_once_for_each_group);
   tcase_add_test(tests, a_cost_counts_the_totals_of_the_groups);
   tcase_add_test(tests, a_label_may_have_4096_bytes);
   tcase_add_test(tests, rows_places_and_chunks_have_limits);

@@ -1,11 +1,20 @@
 /* Circuits that make many values one: across blocks, and then across slots. */
-#ifndef HE_TABLE_FOLD_H
-#define HE_TABLE_FOLD_H
+#ifndef HE_JOB_FOLD_H
+#define HE_JOB_FOLD_H
 
+#include "eval/bits.h"
 #include "expr/expr.h"
+
+/* The fold of some blocks, slot by slot. Its type is he_fold_block_type's. */
+typedef struct {
+  uint64_t blocks;
+  unsigned level; /* how many merges lie behind it */
+  he_owned_bits run;
+} he_partial;
 
 /* The type of a fold over `blocks` blocks, slot by slot. */
 void he_fold_block_type(he_type *out, const he_result *result, uint64_t blocks, unsigned slots);
+size_t he_fold_block_bits(const he_result *result, uint64_t blocks, unsigned slots);
 /* The type of a fold over `rows` rows. */
 void he_fold_total_type(he_type *out, const he_result *result, uint64_t rows);
 

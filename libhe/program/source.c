@@ -1,19 +1,19 @@
-#include "table/recipe.h"
+#include "program/source.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 
-static he_status digest_source(he_recipe *recipe, const char *settings, const char *text,
+static he_status digest_source(he_source *source, const char *settings, const char *text,
                                size_t bytes, he_error *error) {
   const he_span pieces[] = {{settings, strlen(settings) + 1}, {text, bytes}};
-  return he_digest_of(&recipe->digest, pieces, HE_COUNT_OF(pieces), error);
+  return he_digest_of(&source->digest, pieces, HE_COUNT_OF(pieces), error);
 }
 
-he_status he_recipe_of_text(he_recipe *out, const char *text, size_t bytes, const he_type *wrap,
+he_status he_source_of_text(he_source *out, const char *text, size_t bytes, const he_type *wrap,
                             unsigned flags, he_error *error) {
-  *out = (he_recipe){0};
+  *out = (he_source){0};
   HE_TRY(he_expr_parse(&out->expr, text, bytes, wrap, flags, error));
   char settings[64];
   (void)snprintf(settings, sizeof settings, "program %u %c%zu", flags,
@@ -21,8 +21,8 @@ he_status he_recipe_of_text(he_recipe *out, const char *text, size_t bytes, cons
   return digest_source(out, settings, text, bytes, error);
 }
 
-he_status he_recipe_of_bristol(he_recipe *out, const char *text, size_t bytes, he_error *error) {
-  *out = (he_recipe){0};
+he_status he_source_of_bristol(he_source *out, const char *text, size_t bytes, he_error *error) {
+  *out = (he_source){0};
   HE_TRY(he_bristol_parse(&out->bristol, text, bytes, error));
   const size_t inputs = out->bristol.input_count, outputs = out->bristol.output_count;
   out->port_names = he_alloc(inputs + outputs, sizeof *out->port_names);
@@ -36,43 +36,43 @@ he_status he_recipe_of_bristol(he_recipe *out, const char *text, size_t bytes, h
   return digest_source(out, "circuit", text, bytes, error);
 }
 
-void he_recipe_clear(he_recipe *recipe) {
-  he_expr_free(recipe->expr);
-  he_bristol_clear(&recipe->bristol);
-  he_free(recipe->port_names);
-  *recipe = (he_recipe){0};
+void he_source_clear(he_source *source) {
+  he_expr_free(source->expr);
+  he_bristol_clear(&source->bristol);
+  he_free(source->port_names);
+  *source = (he_source){0};
 }
 
-double he_recipe_bytes(const he_recipe *recipe) {
+double he_source_bytes(const he_source *source) {
   /* An input or an operator, with its name, number and declaration; measured on a long sum. */
   enum { ITEM_BYTES = 220 };
-  if (!recipe->expr)
-    return (double)he_circuit_bytes(recipe->bristol.circuit);
-  return (double)(he_expr_inputs(recipe->expr) * ITEM_BYTES +
-                  he_expr_parts(recipe->expr) * (ITEM_BYTES + sizeof(he_cost_part)));
+  if (!source->expr)
+    return (double)he_circuit_bytes(source->bristol.circuit);
+  return (double)(he_expr_inputs(source->expr) * ITEM_BYTES +
+                  he_expr_parts(source->expr) * (ITEM_BYTES + sizeof(he_cost_part)));
 }
 
-size_t he_recipe_inputs(const he_recipe *recipe) {
-  return recipe->expr ? he_expr_inputs(recipe->expr) : recipe->bristol.input_count;
+size_t he_source_inputs(const he_source *source) {
+  return source->expr ? he_expr_inputs(source->expr) : source->bristol.input_count;
 }
 
-he_expr_input he_recipe_input(const he_recipe *recipe, size_t input) {
-  return recipe->expr ? he_expr_input_at(recipe->expr, input)
-                      : (he_expr_input){.name = recipe->port_names[input]};
+he_expr_input he_source_input(const he_source *source, size_t input) {
+  return source->expr ? he_expr_input_at(source->expr, input)
+                      : (he_expr_input){.name = source->port_names[input]};
 }
 
-size_t he_recipe_outputs(const he_recipe *recipe) {
-  return recipe->expr ? he_expr_outputs(recipe->expr) : recipe->bristol.output_count;
+size_t he_source_outputs(const he_source *source) {
+  return source->expr ? he_expr_outputs(source->expr) : source->bristol.output_count;
 }
 
-const char *he_recipe_output_name(const he_recipe *recipe, size_t output) {
-  return recipe->expr ? he_expr_output_name(recipe->expr, output)
-                      : recipe->port_names[recipe->bristol.input_count + output];
+const char *he_source_output_name(const he_source *source, size_t output) {
+  return source->expr ? he_expr_output_name(source->expr, output)
+                      : source->port_names[source->bristol.input_count + output];
 }
 
-void he_recipe_blame_input(const he_recipe *recipe, size_t input, he_error *error) {
-  if (recipe->expr) {
-    const he_expr_input blamed = he_expr_input_at(recipe->expr, input);
+void he_source_blame_input(const he_source *source, size_t input, he_error *error) {
+  if (source->expr) {
+    const he_expr_input blamed = he_expr_input_at(source->expr, input);
     he_error_set_span(error, blamed.begin, blamed.end);
   }
 }
@@ -84,12 +84,12 @@ static size_t total_bits(const size_t *bits, size_t count) {
   return total;
 }
 
-static he_status check_ports(const he_recipe *recipe, const he_binding *bindings, he_error *error) {
-  for (size_t i = 0; i < recipe->bristol.input_count; i++)
-    if (he_type_bits(bindings[i].type) > recipe->bristol.input_bits[i])
+static he_status check_ports(const he_source *source, const he_binding *bindings, he_error *error) {
+  for (size_t i = 0; i < source->bristol.input_count; i++)
+    if (he_type_bits(bindings[i].type) > source->bristol.input_bits[i])
       return HE_FAIL(error, HE_ERR_PROGRAM, "%s has %zu bits, and the circuit takes %zu",
-                     recipe->port_names[i], he_type_bits(bindings[i].type),
-                     recipe->bristol.input_bits[i]);
+                     source->port_names[i], he_type_bits(bindings[i].type),
+                     source->bristol.input_bits[i]);
   return HE_OK;
 }
 
@@ -150,12 +150,12 @@ static he_status lower_bristol(he_lowered *out, const he_bristol *bristol,
   return status;
 }
 
-he_status he_recipe_lower(he_lowered *out, const he_recipe *recipe, const he_binding *bindings,
+he_status he_source_lower(he_lowered *out, const he_source *source, const he_binding *bindings,
                           const he_params *params, he_error *error) {
-  if (recipe->expr)
-    return he_lower_rows(out, recipe->expr, bindings, params, error);
-  HE_TRY(check_ports(recipe, bindings, error));
-  return lower_bristol(out, &recipe->bristol, bindings, params, error);
+  if (source->expr)
+    return he_lower_rows(out, source->expr, bindings, params, error);
+  HE_TRY(check_ports(source, bindings, error));
+  return lower_bristol(out, &source->bristol, bindings, params, error);
 }
 
 static he_status simulate(const he_bristol *bristol, const mpz_ptr *outputs,
@@ -178,19 +178,19 @@ static he_status simulate(const he_bristol *bristol, const mpz_ptr *outputs,
   return status;
 }
 
-he_status he_recipe_interpret(const he_recipe *recipe, const mpz_ptr *outputs,
+he_status he_source_interpret(const he_source *source, const mpz_ptr *outputs,
                               bool *divided_by_zero, const he_binding *bindings,
                               const mpz_srcptr *inputs, he_error *error) {
   *divided_by_zero = false;
-  return recipe->expr
-             ? he_expr_interpret(recipe->expr, outputs, divided_by_zero, bindings, inputs, error)
-             : simulate(&recipe->bristol, outputs, inputs, error);
+  return source->expr
+             ? he_expr_interpret(source->expr, outputs, divided_by_zero, bindings, inputs, error)
+             : simulate(&source->bristol, outputs, inputs, error);
 }
 
-he_cost *he_recipe_new_cost(const he_recipe *recipe) {
-  he_cost *cost = he_cost_new(recipe->expr ? he_expr_parts(recipe->expr) : 0);
+he_cost *he_source_new_cost(const he_source *source) {
+  he_cost *cost = he_cost_new(source->expr ? he_expr_parts(source->expr) : 0);
   for (uint32_t p = 1; cost && p < cost->part_count; p++) {
-    const he_expr_part part = he_expr_part_at(recipe->expr, p);
+    const he_expr_part part = he_expr_part_at(source->expr, p);
     cost->parts[p] = (he_cost_part){.name = part.name, .begin = part.begin, .end = part.end};
   }
   return cost;
@@ -198,7 +198,7 @@ he_cost *he_recipe_new_cost(const he_recipe *recipe) {
 
 void he_cost_note_widths(he_cost *cost, const he_lowered *lowered) {
   for (size_t p = 1; p < cost->part_count; p++) {
-    double *bits = &cost->parts[p].tally.figures[HE_BITS];
+    double *bits = &cost->parts[p].counters.figures[HE_BITS];
     *bits = HE_MAX(*bits, (double)lowered->part_bits[p]);
   }
 }

@@ -1,4 +1,4 @@
-#include "table/fold.h"
+#include "job/fold.h"
 
 #include "arith/arith.h"
 #include "base/memory.h"
@@ -23,6 +23,15 @@ void he_fold_block_type(he_type *out, const he_result *result, uint64_t blocks, 
     he_type_widen(out, &zero);
     he_type_clear(&zero);
   }
+}
+
+size_t he_fold_block_bits(const he_result *result, uint64_t blocks, unsigned slots) {
+  he_type type;
+  he_type_init(&type);
+  he_fold_block_type(&type, result, blocks, slots);
+  const size_t bits = he_type_bits(&type);
+  he_type_clear(&type);
+  return bits;
 }
 
 void he_fold_mask(he_builder *builder, he_word *out, const he_result *result, const he_word *word,

@@ -1,9 +1,9 @@
 /* The tables of a job, matched with each other and with the names that a program uses. */
-#ifndef HE_TABLE_INPUTS_H
-#define HE_TABLE_INPUTS_H
+#ifndef HE_JOB_INPUTS_H
+#define HE_JOB_INPUTS_H
 
-#include "table/recipe.h"
-#include "table/sheet.h"
+#include "program/bound_circuit.h"
+#include "program/source.h"
 #include "table/table.h"
 
 typedef struct {
@@ -20,19 +20,20 @@ typedef struct {
   he_chunk *single_chunks;
   size_t single_count;
 
-  he_job_input *inputs; /* [input of the recipe] */
+  he_job_input *inputs; /* [input of the source] */
   he_binding *bindings;
   size_t input_count;
   bool uses_columns;
 } he_job_inputs;
 
 /* There is at least one table. Clear it even after a failure. */
-he_status he_job_inputs_init(he_job_inputs *out, const he_recipe *recipe,
+he_status he_job_inputs_init(he_job_inputs *out, const he_source *source,
                              const he_table *const *tables, size_t count, he_error *error);
 void he_job_inputs_clear(he_job_inputs *inputs);
 
 /* Sets words[i] for each input i that is a single value. */
-void he_job_inputs_load_singles(const he_job_inputs *inputs, he_sheet *sheet, he_word *words);
+void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
+                                he_word *words);
 /* Whether a single value that the result needs is missing. */
 bool he_job_inputs_lack_single(const he_job_inputs *inputs, const he_result *result);
 

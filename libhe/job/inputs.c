@@ -1,4 +1,4 @@
-#include "table/inputs.h"
+#include "job/inputs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -24,10 +24,10 @@ static he_status check_columns_are_in(const he_table *a, const he_table *b, he_e
       return HE_FAIL(error, HE_ERR_FORMAT, "'%.100s' has different scales, %.40s and %.40s",
                      ours->name, ours->scale[0] ? ours->scale : "1",
                      theirs->scale[0] ? theirs->scale : "1");
-    if (ours->places != theirs->places)
+    if (ours->type.places != theirs->type.places)
       return HE_FAIL(error, HE_ERR_FORMAT,
                      "'%.100s' has %u decimal places in one, and %u in the other", ours->name,
-                     ours->places, theirs->places);
+                     ours->type.places, theirs->type.places);
   }
   return HE_OK;
 }
@@ -121,9 +121,9 @@ static he_status unknown_name(const he_job_inputs *inputs, const char *name, he_
                  used < sizeof known ? "" : "...");
 }
 
-static he_status bind_input(he_job_inputs *out, const he_recipe *recipe, he_error *error) {
+static he_status bind_input(he_job_inputs *out, const he_source *source, he_error *error) {
   const size_t index = out->input_count++;
-  const he_expr_input wanted = he_recipe_input(recipe, index);
+  const he_expr_input wanted = he_source_input(source, index);
   he_job_input *input = &out->inputs[index];
   input->name = wanted.name;
   he_type_init(&input->type);
@@ -132,20 +132,21 @@ static he_status bind_input(he_job_inputs *out, const he_recipe *recipe, he_erro
                    "a job's literals are public: parse it without HE_ENCRYPT_LITERALS");
   if (!bind_single(out, input) && !bind_column(out, input)) {
     const he_status status = unknown_name(out, input->name, error);
-    he_recipe_blame_input(recipe, index, error);
+    he_source_blame_input(source, index, error);
     return status;
   }
   if (he_type_bits(&input->type) > HE_MAX_BITS)
     return HE_FAIL(error, HE_ERR_LIMIT, "pooled, '%.100s' is wider than the limit of %d bits",
                    input->name, HE_MAX_BITS);
+  input->type.places = 0; /* programs see the integer */
   out->bindings[index] = (he_binding){&input->type, !input->cells};
   out->uses_columns = out->uses_columns || !input->cells;
   return HE_OK;
 }
 
-he_status he_job_inputs_init(he_job_inputs *out, const he_recipe *recipe,
+he_status he_job_inputs_init(he_job_inputs *out, const he_source *source,
                              const he_table *const *tables, size_t count, he_error *error) {
-  const size_t input_count = he_recipe_inputs(recipe);
+  const size_t input_count = he_source_inputs(source);
   *out = (he_job_inputs){.stacked = he_alloc(count, sizeof(he_table *)),
                          .singles = he_alloc(count, sizeof(he_table *)),
                          .single_chunks = he_alloc(count, sizeof(he_chunk)),
@@ -155,7 +156,7 @@ he_status he_job_inputs_init(he_job_inputs *out, const he_recipe *recipe,
     return HE_FAIL_MEMORY(error);
   HE_TRY(sort_tables(out, tables, count, error));
   while (out->input_count < input_count)
-    HE_TRY(bind_input(out, recipe, error));
+    HE_TRY(bind_input(out, source, error));
   return HE_OK;
 }
 
@@ -172,10 +173,12 @@ void he_job_inputs_clear(he_job_inputs *inputs) {
   *inputs = (he_job_inputs){0};
 }
 
-void he_job_inputs_load_singles(const he_job_inputs *inputs, he_sheet *sheet, he_word *words) {
+void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
+                                he_word *words) {
   for (size_t i = 0; i < inputs->input_count; i++)
     if (inputs->inputs[i].cells)
-      he_sheet_load(sheet, &words[i], &inputs->inputs[i].type, &inputs->inputs[i].cells->bits, 0);
+      he_bound_circuit_load(bound, &words[i], &inputs->inputs[i].type,
+                            &inputs->inputs[i].cells->bits, 0);
 }
 
 bool he_job_inputs_lack_single(const he_job_inputs *inputs, const he_result *result) {

@@ -1,0 +1,23 @@
+/* A piece's result as a file of its own: to keep in a checkpoint or send to another machine. */
+#ifndef HE_JOB_CHECKPOINT_H
+#define HE_JOB_CHECKPOINT_H
+
+#include "job/partition.h"
+#include "job/piece_result.h"
+
+/* The file names its job and its piece. */
+he_status he_piece_file_write(he_output *output, const he_partition *partition, uint64_t piece,
+                              const he_piece_result *result, he_error *error);
+/* Replaces what `result` holds. HE_ERR_FORMAT if the file is another job's. */
+he_status he_piece_file_read(he_piece_result *result, uint64_t *piece,
+                             const he_partition *partition, const he_input *input, he_error *error);
+
+/* Makes the folder if need be, and checks and marks each piece that is in it. */
+he_status he_checkpoint_open(bool *kept, const char *folder, const he_partition *partition,
+                             he_error *error);
+he_status he_checkpoint_save(const char *folder, const he_partition *partition, uint64_t piece,
+                             const he_piece_result *result, he_error *error);
+he_status he_checkpoint_load(he_piece_result *result, const char *folder,
+                             const he_partition *partition, uint64_t piece, he_error *error);
+
+#endif

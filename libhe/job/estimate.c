@@ -1,0 +1,110 @@
+#include "job/estimate.h"
+
+#include <string.h>
+
+#include "job/piece.h"
+#include "job/repeat.h"
+#include "job/results.h"
+
+/* A piece that has been costed. Most are like the one before, which then serves again. */
+typedef struct {
+  he_buffer description;
+  he_piece_result result;
+  he_cost *cost;
+} costed_piece;
+
+typedef struct {
+  const he_partition *partition;
+  he_machine machine; /* adds to the whole cost */
+  he_chunk_cache cache;
+  he_buffer description;
+  costed_piece usual, last; /* the last piece of a chunk may be smaller than the others */
+  he_results results;
+} estimator;
+
+static void clear_costed(costed_piece *piece) {
+  he_buffer_clear(&piece->description);
+  he_piece_result_clear(&piece->result);
+  he_free(piece->cost);
+}
+
+static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
+  he_error *error = &e->machine.work->error;
+  const he_piece piece = he_partition_piece(e->partition, index);
+  HE_TRY(he_work_progress(e->machine.work, (double)index / (double)e->partition->piece_count));
+  HE_TRY(he_piece_read(&e->cache, &piece, error));
+  he_buffer_reset(&e->description);
+  he_piece_describe(&e->description, &piece, &e->cache.chunk);
+  HE_TRY(he_buffer_status(&e->description, error));
+  if (out->cost && e->description.size == out->description.size &&
+      memcmp(e->description.bytes, out->description.bytes, e->description.size) == 0)
+    return HE_OK;
+
+  clear_costed(out);
+  *out = (costed_piece){e->description, .cost = he_cost_new(e->machine.cost->part_count - 1)};
+  e->description = (he_buffer){0};
+  if (!out->cost)
+    return HE_FAIL_MEMORY(error);
+  he_machine machine = e->machine;
+  machine.cost = out->cost;
+  return he_piece_compute(&out->result, e->partition->program, &piece, &e->cache.chunk, &machine);
+}
+
+/* Only a sketch repeats chunks, and it has no labels. */
+static he_status repeat_shares(estimator *e, const he_chunk_span *span) {
+  he_groups *groups = &e->results.groups;
+  he_group *group;
+  HE_TRY(he_groups_find(&group, groups, "", &e->machine.work->error));
+  for (size_t r = 0; r < groups->program->rows.result_count; r++) {
+    he_share shares[HE_CHUNK_MAX_BLOCKS];
+    for (size_t i = 0; i < span->pieces; i++)
+      shares[i] = (i + 1 < span->pieces ? &e->usual : &e->last)->result.groups->shares[r];
+    const he_merger merger = he_groups_merger(groups, group, r, &e->machine);
+    HE_TRY(he_merge_tree_repeat(&merger, shares, span->pieces, span->chunks - 1));
+  }
+  return HE_OK;
+}
+
+/* The first chunk of a span stands for them all. */
+static he_status add_span(estimator *e, const he_chunk_span *span) {
+  const uint64_t bytes_before = e->results.bytes;
+  for (size_t i = 0; i < span->pieces; i++) {
+    costed_piece *piece = i + 1 < span->pieces ? &e->usual : &e->last;
+    HE_TRY(cost_piece(e, piece, span->first_piece + i));
+    he_cost_add_cost(e->machine.cost, piece->cost, span->chunks);
+    HE_TRY(he_results_add(&e->results, &piece->result, &e->machine));
+  }
+  e->results.bytes += (span->chunks - 1) * (e->results.bytes - bytes_before);
+  return span->chunks > 1 && e->partition->program->folds ? repeat_shares(e, span) : HE_OK;
+}
+
+static he_status estimate(estimator *e) {
+  const he_bound_program *program = e->partition->program;
+  he_cost *cost = e->machine.cost;
+  HE_TRY(he_results_init(&e->results, program, NULL, &e->machine.work->error));
+  he_cost_note_widths(cost, &program->rows);
+  for (size_t i = 0; i < e->partition->span_count; i++)
+    HE_TRY(add_span(e, &e->partition->spans[i]));
+  HE_TRY(he_results_finish(&e->results, &e->machine));
+  double *figures = cost->parts[0].counters.figures;
+  figures[HE_MEMORY_BYTES] += he_bound_program_bytes(program) + e->results.groups.held.most;
+  figures[HE_OUTPUT_BYTES] = (double)e->results.bytes;
+  figures[HE_BITS] = (double)e->results.schema.columns[0].bits;
+  return he_cost_finish(cost, program->params, e->machine.work);
+}
+
+he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work) {
+  he_cost *cost = he_source_new_cost(partition->program->source);
+  estimator e = {partition, .machine = {partition->program->params, .cost = cost, .work = work}};
+  const he_status status = cost ? estimate(&e) : HE_FAIL_MEMORY(&work->error);
+  if (status == HE_OK)
+    *out = cost;
+  else
+    he_free(cost);
+  he_results_clear(&e.results);
+  he_buffer_clear(&e.description);
+  clear_costed(&e.usual);
+  clear_costed(&e.last);
+  he_chunk_clear(&e.cache.chunk);
+  return status;
+}

@@ -1,0 +1,9 @@
+/* The dry run of a job: the same circuits and plans as the real one, on bounds alone. */
+#ifndef HE_JOB_ESTIMATE_H
+#define HE_JOB_ESTIMATE_H
+
+#include "job/partition.h"
+
+he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work);
+
+#endif

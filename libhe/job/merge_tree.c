@@ -1,0 +1,126 @@
+#include "job/merge_tree.h"
+
+#include "base/memory.h"
+#include "base/verify.h"
+
+void he_partials_free(he_partial *partials, size_t count) {
+  for (size_t i = 0; partials && i < count; i++)
+    he_buffer_clear(&partials[i].run.stored);
+  he_free(partials);
+}
+
+void he_merge_tree_clear(he_merge_tree *tree) {
+  he_partials_free(tree->waiting, tree->waiting_count);
+  *tree = (he_merge_tree){0};
+}
+
+void he_held_add(he_held_bytes *held, double bytes) {
+  held->now += bytes;
+  held->most = HE_MAX(held->most, held->now);
+}
+
+double he_partial_bytes(const he_partial *partial, const he_params *params) {
+  const he_packed *packed = &partial->run.bits.packed;
+  return (double)(sizeof *partial + packed->count * sizeof(he_bound) +
+                  params->engine->packed_bytes(params, packed->packing, packed->count));
+}
+
+/* Returns how many blocks are in `out`. */
+static uint64_t fold_partials(he_bound_circuit *bound, he_word *out, const he_result *result,
+                              const he_partial *partials, size_t count) {
+  const unsigned slots = bound->builder.params->slots;
+  he_word *words = he_words_new(count);
+  if (!words) {
+    he_circuit_fail(bound->builder.circuit, HE_ERR_MEMORY);
+    return 0;
+  }
+  uint64_t blocks = 0;
+  he_circuit_set_part(bound->builder.circuit, result->part);
+  for (size_t i = 0; i < count; i++) {
+    he_fold_block_type(&out->type, result, partials[i].blocks, slots);
+    he_bound_circuit_load(bound, &words[i], &out->type, &partials[i].run.bits, 0);
+    blocks += partials[i].blocks;
+  }
+  he_fold_block_type(&out->type, result, blocks, slots);
+  he_fold_words(&bound->builder, out, result->fold, words, count);
+  he_words_free(words, count);
+  return blocks;
+}
+
+void he_merge_tree_total(he_bound_circuit *bound, he_word *out, const he_merge_tree *tree,
+                         const he_result *result) {
+  if (tree->waiting_count == 0)
+    return;
+  he_word by_slot;
+  he_word_init(&by_slot);
+  (void)fold_partials(bound, &by_slot, result, tree->waiting, tree->waiting_count);
+  he_fold_total_type(&out->type, result, tree->rows);
+  he_fold_slots(&bound->builder, out, result->fold, &by_slot);
+  he_word_clear(&by_slot);
+}
+
+he_status he_partials_merge(const he_merger *merger, he_partial *out, const he_partial *partials) {
+  he_machine *machine = merger->machine;
+  he_bound_circuit bound;
+  he_word merged;
+  he_word_init(&merged);
+  *out = (he_partial){.level = partials->level + 1};
+  he_status status = he_bound_circuit_init(&bound, machine->params, &machine->work->error);
+  if (status == HE_OK) {
+    out->blocks =
+        fold_partials(&bound, &merged, merger->result, partials, he_merge_width(partials->level));
+    status = he_bound_circuit_compute(&bound, machine, &out->run, &merged);
+  }
+  he_word_clear(&merged);
+  he_bound_circuit_clear(&bound);
+  return status;
+}
+
+static bool can_merge(const he_merge_tree *tree, unsigned level) {
+  const size_t width = he_merge_width(level);
+  return tree->waiting_count >= width && tree->waiting[tree->waiting_count - width].level == level;
+}
+
+static void hold(const he_merger *merger, const he_partial *partial, double copies) {
+  he_held_add(merger->held, copies * he_partial_bytes(partial, merger->machine->params));
+}
+
+static he_status carry(const he_merger *merger, unsigned level) {
+  he_merge_tree *tree = merger->tree;
+  for (; can_merge(tree, level); level++) {
+    const size_t first = tree->waiting_count - he_merge_width(level);
+    he_partial merged;
+    const he_status status = he_partials_merge(merger, &merged, &tree->waiting[first]);
+    if (status != HE_OK) {
+      he_buffer_clear(&merged.run.stored);
+      return status;
+    }
+    while (tree->waiting_count > first) {
+      hold(merger, &tree->waiting[--tree->waiting_count], -1);
+      he_buffer_clear(&tree->waiting[tree->waiting_count].run.stored);
+    }
+    tree->waiting[tree->waiting_count++] = merged;
+    hold(merger, &merged, 1);
+  }
+  return HE_OK;
+}
+
+he_status he_merge_tree_add(const he_merger *merger, const he_partial *partial) {
+  he_merge_tree *tree = merger->tree;
+  he_error *error = &merger->machine->work->error;
+  HE_VERIFY(tree->waiting_count == 0 ||
+            tree->waiting[tree->waiting_count - 1].level >= partial->level);
+  if (!he_reserve(&tree->waiting, &tree->waiting_capacity, tree->waiting_count + 1,
+                  sizeof *partial))
+    return HE_FAIL_MEMORY(error);
+  he_partial *copy = &tree->waiting[tree->waiting_count++];
+  *copy = (he_partial){.blocks = partial->blocks, .level = partial->level};
+  HE_TRY(he_bits_copy(&copy->run, &partial->run.bits, merger->machine->params, error));
+  hold(merger, copy, 1);
+  return carry(merger, partial->level);
+}
+
+he_status he_merge_tree_add_share(const he_merger *merger, const he_share *share) {
+  merger->tree->rows += share->rows;
+  return share->partial.blocks > 0 ? he_merge_tree_add(merger, &share->partial) : HE_OK;
+}

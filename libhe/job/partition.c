@@ -1,0 +1,116 @@
+#include "job/partition.h"
+
+#include "base/endian.h"
+#include "base/memory.h"
+
+/* A piece is what a kill can lose and what machines share out, so it is kept to about this much
+ * work, by gate_cost. Folding pays only over several blocks, so it has at least those. */
+static const double PIECE_SECONDS = 20;
+enum { PIECE_LEAST_BLOCKS = 8, PIECE_MOST_GATES = 1 << 17, MOST_PIECES = 1 << 24 };
+
+static he_status blocks_per_piece(uint32_t *out, const he_bound_program *program, he_error *error) {
+  const he_params *params = program->params;
+  double result_bits = 0;
+  for (size_t i = 0; i < program->rows.result_count; i++)
+    result_bits += (double)he_type_bits(&program->rows.results[i].type);
+
+  he_plan plan = {0};
+  HE_TRY(he_plan_make(&plan, program->rows.circuit, params, NULL, error));
+  double seconds = program->folds ? result_bits * params->gate_cost[HE_GATE_FULL_ADDER] : 0;
+  for (size_t s = 0; s < plan.step_count; s++)
+    seconds += params->gate_cost[plan.steps[s].gate];
+  he_plan_clear(&plan);
+
+  const double gates = (double)he_circuit_gates(program->rows.circuit) + 8 * result_bits;
+  double blocks = seconds > 0 ? PIECE_SECONDS / seconds : HE_CHUNK_MAX_BLOCKS;
+  blocks = HE_MAX(blocks, program->folds ? PIECE_LEAST_BLOCKS : 1);
+  blocks = HE_MIN(blocks, PIECE_MOST_GATES / gates);
+  const uint32_t most =
+      he_chunk_blocks(params, program->folds ? 1 : result_bits * (double)params->bit_bytes);
+  *out = blocks >= most ? most : blocks > 1 ? (uint32_t)blocks : 1;
+  return HE_OK;
+}
+
+static he_status add_span(he_partition *partition, he_chunk_span span, he_error *error) {
+  if (!he_reserve(&partition->spans, &partition->span_capacity, partition->span_count + 1,
+                  sizeof span))
+    return HE_FAIL_MEMORY(error);
+  span.first_piece = partition->piece_count;
+  partition->spans[partition->span_count++] = span;
+  partition->piece_count += (size_t)span.chunks * span.pieces;
+  return HE_OK;
+}
+
+static he_status cut_table(he_partition *partition, const he_table *table, uint32_t most_blocks,
+                           he_error *error) {
+  for (uint32_t chunk = 0, alike; chunk < table->chunk_count; chunk += alike) {
+    const he_chunk_entry entry = he_table_chunk_entry(table, chunk);
+    const uint32_t blocks = he_blocks_for(entry.rows, entry.block_rows);
+    alike = table->is_sketch ? HE_MAX((uint32_t)table->chunk_count - chunk - 1, 1) : 1;
+    const he_chunk_span span = {table, chunk, alike, blocks, he_blocks_for(blocks, most_blocks), 0};
+    HE_TRY(add_span(partition, span, error));
+  }
+  return HE_OK;
+}
+
+static he_status cut_rows(he_partition *partition, he_error *error) {
+  uint64_t rows = 0;
+  for (size_t t = 0; t < partition->program->inputs.stacked_count; t++)
+    rows += partition->program->inputs.stacked[t]->rows;
+  if (rows > HE_MAX_ROWS)
+    return HE_FAIL(error, HE_ERR_LIMIT, "a job has at most %d rows", HE_MAX_ROWS);
+  uint32_t most_blocks;
+  HE_TRY(blocks_per_piece(&most_blocks, partition->program, error));
+  for (size_t t = 0; t < partition->program->inputs.stacked_count; t++)
+    HE_TRY(cut_table(partition, partition->program->inputs.stacked[t], most_blocks, error));
+  if (partition->piece_count > MOST_PIECES)
+    return HE_FAIL(
+        error, HE_ERR_LIMIT,
+        "this job would have %zu chunks, and the limit is %d: give it fewer rows at a time",
+        partition->piece_count, MOST_PIECES);
+  return HE_OK;
+}
+
+static he_status cut(he_partition *partition, he_error *error) {
+  if (partition->program->inputs.uses_columns)
+    return cut_rows(partition, error);
+  return add_span(partition, (he_chunk_span){.chunks = 1, .blocks = 1, .pieces = 1}, error);
+}
+
+he_piece he_partition_piece(const he_partition *partition, size_t index) {
+  size_t low = 0;
+  for (size_t high = partition->span_count; high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    *(partition->spans[middle].first_piece <= index ? &low : &high) = middle;
+  }
+  const he_chunk_span *span = &partition->spans[low];
+  const uint32_t within = (uint32_t)(index - span->first_piece);
+  const uint32_t even = he_blocks_for(span->blocks, span->pieces);
+  const uint32_t first_block = within % span->pieces * even;
+  return (he_piece){span->table, span->first_chunk + within / span->pieces, first_block,
+                    HE_MIN(even, span->blocks - first_block)};
+}
+
+static he_status digest_tables(he_digest *digest, const he_table *const *tables, size_t count,
+                               he_error *error) {
+  for (size_t i = 0; i < count; i++) {
+    const he_span next[] = {{digest, HE_DIGEST_BYTES}, {&tables[i]->digest, HE_DIGEST_BYTES}};
+    HE_TRY(he_digest_of(digest, next, HE_COUNT_OF(next), error));
+  }
+  return HE_OK;
+}
+
+he_status he_partition_init(he_partition *out, const he_bound_program *program, he_error *error) {
+  const he_job_inputs *inputs = &program->inputs;
+  *out = (he_partition){.program = program};
+  HE_TRY(cut(out, error));
+  uint8_t pieces[8];
+  he_store_u64(pieces, out->piece_count);
+  /* Another version may build other circuits, and so cut otherwise. */
+  const he_span start[] = {{HE_VERSION, sizeof HE_VERSION},
+                           {&program->source->digest, HE_DIGEST_BYTES},
+                           {pieces, sizeof pieces}};
+  HE_TRY(he_digest_of(&out->digest, start, HE_COUNT_OF(start), error));
+  HE_TRY(digest_tables(&out->digest, inputs->stacked, inputs->stacked_count, error));
+  return digest_tables(&out->digest, inputs->singles, inputs->single_count, error);
+}

@@ -1,0 +1,34 @@
+/* Cuts a job's rows into pieces, which can be computed anywhere and in any order. */
+#ifndef HE_JOB_PARTITION_H
+#define HE_JOB_PARTITION_H
+
+#include "job/bound_program.h"
+
+/* Some blocks of one stored chunk. The public header calls these the job's chunks. With no table,
+ * it is the one row of a program on single values. */
+typedef struct {
+  const he_table *table;
+  uint32_t chunk, first_block, blocks;
+} he_piece;
+
+/* Consecutive chunks that are alike in every way, and so are cut alike: into pieces of one size,
+ * but for a smaller last one. Only a sketch has more than one chunk in a span. */
+typedef struct {
+  const he_table *table;
+  uint32_t first_chunk, chunks;
+  uint32_t blocks, pieces; /* of each chunk */
+  size_t first_piece;
+} he_chunk_span;
+
+typedef struct {
+  const he_bound_program *program;
+  he_chunk_span *spans;
+  size_t span_count, span_capacity, piece_count;
+  he_digest digest; /* of all that decides what a piece gives */
+} he_partition;
+
+/* Release `spans` with he_free, even after a failure. */
+he_status he_partition_init(he_partition *out, const he_bound_program *program, he_error *error);
+he_piece he_partition_piece(const he_partition *partition, size_t index);
+
+#endif

@@ -1,0 +1,86 @@
+#include "job/piece_result.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+static void clear_group(he_group_shares *group) {
+  for (size_t r = 0; group->shares && r < group->share_count; r++)
+    he_buffer_clear(&group->shares[r].partial.run.stored);
+  he_free(group->shares);
+  he_free(group->label);
+}
+
+void he_piece_result_clear(he_piece_result *result) {
+  for (size_t g = 0; g < result->group_count; g++)
+    clear_group(&result->groups[g]);
+  he_free(result->groups);
+  he_buffer_clear(&result->chunk);
+  *result = (he_piece_result){0};
+}
+
+he_share *he_piece_result_add_group(he_piece_result *result, const char *label, size_t count) {
+  if (!he_reserve(&result->groups, &result->group_capacity, result->group_count + 1,
+                  sizeof *result->groups))
+    return NULL;
+  he_group_shares *group = &result->groups[result->group_count++];
+  *group = (he_group_shares){he_text_copy(label, strlen(label)), he_alloc(count, sizeof(he_share)),
+                             count};
+  return group->label ? group->shares : NULL;
+}
+
+static void write_share(he_buffer *out, const he_share *share, const he_params *params) {
+  he_buffer_put_u32(out, share->rows);
+  he_buffer_put_u32(out, (uint32_t)share->partial.blocks);
+  if (share->partial.blocks > 0)
+    he_bits_write(out, &share->partial.run.bits, params);
+}
+
+void he_piece_result_write(he_buffer *out, const he_piece_result *result,
+                           const he_bound_program *program) {
+  if (!program->folds) {
+    he_buffer_put(out, result->chunk.bytes, result->chunk.size);
+    return;
+  }
+  he_buffer_put_u32(out, (uint32_t)result->group_count);
+  for (size_t g = 0; g < result->group_count; g++) {
+    he_buffer_put_text(out, result->groups[g].label);
+    for (size_t r = 0; r < result->groups[g].share_count; r++)
+      write_share(out, &result->groups[g].shares[r], program->params);
+  }
+}
+
+static he_status read_share(he_share *out, he_reader *reader, const he_result *result,
+                            const he_params *params, he_error *error) {
+  const uint32_t rows = he_reader_u32(reader), blocks = he_reader_u32(reader);
+  const bool fills_blocks = result->fold == HE_FOLD_COUNT
+                                ? blocks == 0
+                                : blocks <= rows && rows <= (uint64_t)blocks * params->slots;
+  if (reader->failed || rows > HE_CHUNK_MAX_ROWS || !fills_blocks)
+    return HE_FAIL_LENGTH(error);
+  *out = (he_share){.rows = rows, .partial.blocks = blocks};
+  if (blocks == 0)
+    return HE_OK;
+  he_bits bits;
+  HE_TRY(he_bits_read(&bits, reader, params, he_fold_block_bits(result, blocks, params->slots),
+                      false, error));
+  return he_bits_copy(&out->partial.run, &bits, params, error);
+}
+
+he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
+                               const he_bound_program *program, he_error *error) {
+  if (!program->folds) {
+    he_buffer_put(&out->chunk, reader->next, reader->left);
+    return he_buffer_status(&out->chunk, error);
+  }
+  const he_lowered *rows = &program->rows;
+  for (uint32_t left = he_reader_u32(reader); left > 0; left--) {
+    const char *label = he_reader_text(reader, program->label_heading ? HE_MAX_TEXT_BYTES : 0);
+    he_share *shares = he_piece_result_add_group(out, label, rows->result_count);
+    if (!shares)
+      return HE_FAIL_MEMORY(error);
+    for (size_t r = 0; r < rows->result_count; r++)
+      HE_TRY(read_share(&shares[r], reader, &rows->results[r], program->params, error));
+  }
+  return he_reader_finish(reader, error);
+}

@@ -1,0 +1,38 @@
+/* What one piece gives, and its stored form for checkpoints and other machines. */
+#ifndef HE_JOB_PIECE_RESULT_H
+#define HE_JOB_PIECE_RESULT_H
+
+#include "job/bound_program.h"
+#include "job/fold.h"
+
+/* What a piece adds to one fold of one group. */
+typedef struct {
+  uint32_t rows;      /* that had a value */
+  he_partial partial; /* of no blocks if there were none, or if the fold is a count */
+} he_share;
+
+typedef struct {
+  char *label;
+  he_share *shares; /* [result of the rows] */
+  size_t share_count;
+} he_group_shares;
+
+/* Starts zeroed. A dry run gives bounds and no ciphertexts. */
+typedef struct {
+  he_buffer chunk;         /* without column functions: the payload of a chunk of the results */
+  he_group_shares *groups; /* with them */
+  size_t group_count, group_capacity;
+} he_piece_result;
+
+/* Leaves it zeroed. */
+void he_piece_result_clear(he_piece_result *result);
+/* Adds a group, and returns its `count` empty shares. NULL if memory ran out. */
+he_share *he_piece_result_add_group(he_piece_result *result, const char *label, size_t count);
+
+void he_piece_result_write(he_buffer *out, const he_piece_result *result,
+                           const he_bound_program *program);
+/* Takes all that is left in `reader`. Clear `out` even after a failure. */
+he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
+                               const he_bound_program *program, he_error *error);
+
+#endif

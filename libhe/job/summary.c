@@ -1,0 +1,120 @@
+#include "job/summary.h"
+
+/* `group` is NULL for no rows at all, and `params` for no circuit. */
+static he_status lower(he_lowered *out, const he_bound_program *program, const he_group *group,
+                       const he_params *params, he_error *error) {
+  const size_t count = program->rows.result_count;
+  he_word *typed = he_words_new(count);
+  he_total *totals = he_alloc(count, sizeof *totals);
+  for (size_t r = 0; typed && totals && r < count; r++) {
+    totals[r] = (he_total){&typed[r].type, group ? group->trees[r].rows : 0};
+    he_fold_total_type(&typed[r].type, &program->rows.results[r], totals[r].rows);
+  }
+  const he_status status = typed && totals ? he_lower_totals(out, &program->rows, totals,
+                                                             program->decimals, params, error)
+                                           : HE_FAIL_MEMORY(error);
+  he_words_free(typed, count);
+  he_free(totals);
+  return status;
+}
+
+static bool have_equal_rows(const he_bound_program *program, const he_group *a, const he_group *b) {
+  for (size_t r = 0; r < program->rows.result_count; r++)
+    if (a->trees[r].rows != b->trees[r].rows)
+      return false;
+  return true;
+}
+
+static void widen_results(he_lowered *widest, const he_lowered *lowered) {
+  for (size_t i = 0; i < widest->result_count; i++) {
+    he_result *result = &widest->results[i];
+    if (lowered->results[i].missing)
+      continue;
+    (result->missing ? he_type_copy : he_type_widen)(&result->type, &lowered->results[i].type);
+    result->missing = false;
+  }
+}
+
+he_status he_summary_types(he_lowered *out, const he_groups *groups, he_error *error) {
+  const he_bound_program *program = groups->program;
+  HE_TRY(lower(out, program, groups->count ? groups->items : NULL, NULL, error));
+  for (size_t g = 1; g < groups->count; g++) {
+    if (have_equal_rows(program, &groups->items[g - 1], &groups->items[g]))
+      continue;
+    he_lowered lowered;
+    HE_TRY(lower(&lowered, program, &groups->items[g], NULL, error));
+    widen_results(out, &lowered);
+    he_lowered_clear(&lowered);
+  }
+  return HE_OK;
+}
+
+static bool is_missing(const he_bound_program *program, const he_result *result) {
+  return result->missing || he_job_inputs_lack_single(&program->inputs, result);
+}
+
+static void build(he_bound_circuit *bound, const he_lowered *lowered,
+                  const he_bound_program *program, const he_group *group, const he_schema *schema) {
+  const he_job_inputs *inputs = &program->inputs;
+  const size_t total_count = program->rows.result_count;
+  const size_t word_count = total_count + inputs->input_count + lowered->result_count;
+  he_word *totals = he_words_new(word_count);
+  if (!totals) {
+    he_circuit_fail(bound->builder.circuit, HE_ERR_MEMORY);
+    return;
+  }
+  he_word *singles = totals + total_count, *results = singles + inputs->input_count;
+  for (size_t r = 0; r < total_count; r++) {
+    he_merge_tree_total(bound, &totals[r], &group->trees[r], &program->rows.results[r]);
+    he_bound_circuit_pass(bound, &totals[r], he_type_bits(&totals[r].type));
+  }
+  he_job_inputs_load_singles(inputs, bound, singles);
+  for (size_t i = 0; i < inputs->input_count; i++)
+    if (inputs->inputs[i].cells)
+      he_bound_circuit_pass(bound, &singles[i], he_type_bits(&inputs->inputs[i].type));
+  he_bound_circuit_apply(bound, results, lowered);
+  for (size_t i = 0; i < lowered->result_count; i++) {
+    const bool missing = is_missing(program, &lowered->results[i]);
+    for (size_t bit = 0; bit < schema->columns[i].bits; bit++)
+      he_circuit_output(bound->builder.circuit, missing ? HE_ZERO : he_word_bit(&results[i], bit));
+  }
+  he_words_free(totals, word_count);
+}
+
+static void store(he_buffer *out, const he_outputs *outputs, const he_lowered *lowered,
+                  const he_bound_program *program, const char *label, const he_schema *schema) {
+  he_buffer_reset(out);
+  he_chunk_begin(out, 1, 1);
+  if (schema->label_heading)
+    he_buffer_put_text(out, label);
+  for (size_t i = 0, first = 0; i < lowered->result_count; first += schema->columns[i++].bits) {
+    const uint8_t missing = is_missing(program, &lowered->results[i]);
+    const he_bits bits = he_outputs_slice(outputs, program->params, first, schema->columns[i].bits);
+    he_chunk_put_missing(out, &missing, 1);
+    he_bits_write(out, &bits, program->params);
+  }
+}
+
+he_status he_summary_compute(he_buffer *out, he_summary *summary, const he_bound_program *program,
+                             const he_group *group, const he_schema *schema, he_machine *machine) {
+  he_error *error = &machine->work->error;
+  if (!summary->group || !have_equal_rows(program, summary->group, group)) {
+    he_lowered_clear(&summary->lowered);
+    HE_TRY(lower(&summary->lowered, program, group, program->params, error));
+    summary->group = group;
+    if (machine->cost)
+      he_cost_note_widths(machine->cost, &summary->lowered);
+  }
+  he_outputs outputs = {0};
+  he_bound_circuit bound;
+  he_status status = he_bound_circuit_init(&bound, program->params, error);
+  if (status == HE_OK) {
+    build(&bound, &summary->lowered, program, group, schema);
+    status = he_bound_circuit_run(&bound, machine, &outputs);
+  }
+  if (status == HE_OK)
+    store(out, &outputs, &summary->lowered, program, group->label, schema);
+  he_outputs_clear(&outputs);
+  he_bound_circuit_clear(&bound);
+  return status;
+}

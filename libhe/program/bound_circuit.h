@@ -1,0 +1,39 @@
+/* A circuit under construction, with the stored bits that feed it. */
+#ifndef HE_PROGRAM_BOUND_CIRCUIT_H
+#define HE_PROGRAM_BOUND_CIRCUIT_H
+
+#include "arith/word.h"
+#include "eval/run.h"
+#include "expr/expr.h"
+
+/* Failures are remembered by the circuit. */
+typedef struct {
+  he_builder builder;
+  he_stored_input *inputs; /* [input of the circuit] */
+  size_t input_count, input_capacity;
+  he_wire *arguments; /* for the next he_bound_circuit_apply */
+  size_t argument_count, argument_capacity;
+} he_bound_circuit;
+
+/* Clear it even after a failure. */
+he_status he_bound_circuit_init(he_bound_circuit *out, const he_params *params, he_error *error);
+void he_bound_circuit_clear(he_bound_circuit *bound);
+
+/* The value of `type` that starts at bit `first`. `bits` must last until the circuit has run. */
+void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
+                           const he_bits *bits, size_t first);
+/* A wire that is 1 in the slots that are on, out of `slots`. `on` must last likewise. */
+he_wire he_bound_circuit_mask(he_bound_circuit *bound, const uint8_t *on, size_t slots);
+
+/* Queues a word, extended to `bits`, as the next argument. */
+void he_bound_circuit_pass(he_bound_circuit *bound, const he_word *word, size_t bits);
+/* Builds a copy of a lowered program on the queued arguments, and sets a word for each result. */
+void he_bound_circuit_apply(he_bound_circuit *bound, he_word *results, const he_lowered *lowered);
+
+/* Clear `out` even after a failure. */
+he_status he_bound_circuit_run(he_bound_circuit *bound, he_machine *machine, he_outputs *out);
+/* Runs it with `word` as its only output. */
+he_status he_bound_circuit_compute(he_bound_circuit *bound, he_machine *machine, he_owned_bits *out,
+                                   const he_word *word);
+
+#endif
