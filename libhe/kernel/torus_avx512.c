@@ -12,7 +12,7 @@ typedef struct {
 } key_step;
 
 typedef struct {
-  twin_roots top, leaves[WAYS];
+  sibling_roots top, leaves[WAYS];
 } half_roots;
 
 typedef struct {
@@ -91,7 +91,7 @@ INLINE void continue_past_end(woven_quad *quad) {
   }
 }
 
-INLINE void split_half(point *x, const twin_roots *roots, prefetcher *ahead) {
+INLINE void split_half(point *x, const sibling_roots *roots, prefetcher *ahead) {
   for (size_t level = 0; level < HE_TORUS_LEVELS; level++, x += SPECTRUM_STRIDE)
 #pragma GCC unroll 1
     for (size_t j = 0; j < WAYS; j++) {
@@ -100,7 +100,7 @@ INLINE void split_half(point *x, const twin_roots *roots, prefetcher *ahead) {
     }
 }
 
-INLINE void split_leaf(point *x, const twin_roots *roots, prefetcher *ahead) {
+INLINE void split_leaf(point *x, const sibling_roots *roots, prefetcher *ahead) {
 #pragma GCC unroll 1
   for (size_t level = 0; level < HE_TORUS_LEVELS; level++, x += SPECTRUM_STRIDE) {
     prefetch_lines(ahead, AT_EIGHT_WAY);
@@ -230,11 +230,11 @@ static size_t key_bytes(size_t steps) {
 }
 
 /* For the eight-way node that begins at a node of the two-way tree. */
-static void set_roots(twin_roots *roots, size_t twin, size_t node) {
+static void set_roots(sibling_roots *roots, size_t sibling, size_t node) {
   for (size_t k = 0; k < WAYS - 1; k++) {
     const he_torus_root root = he_torus_root_power(4 * node, k + 1);
-    roots->power[k].re[twin] = root.re;
-    roots->power[k].im[twin] = root.im;
+    roots->power[k].re[sibling] = root.re;
+    roots->power[k].im[sibling] = root.im;
   }
 }
 

@@ -27,20 +27,20 @@ typedef struct {
 /* One complex number for each of two quarters. */
 typedef struct {
   double re[2], im[2];
-} twin_root;
+} sibling_root;
 
 /* For nodes X^8m - w^8: w to w^7. */
 typedef struct {
-  twin_root power[WAYS - 1];
-} twin_roots;
+  sibling_root power[WAYS - 1];
+} sibling_roots;
 
 /* Two neighbouring doubles, for each of the four polynomials. */
 INLINE reals repeat_two(const double *two) {
   return _mm512_broadcast_f64x2(_mm_loadu_pd(two));
 }
 
-INLINE point load_root(const twin_roots *roots, size_t exponent) {
-  const twin_root *root = &roots->power[exponent - 1];
+INLINE point load_root(const sibling_roots *roots, size_t exponent) {
+  const sibling_root *root = &roots->power[exponent - 1];
   return (point){repeat_two(root->re), repeat_two(root->im)};
 }
 
@@ -60,7 +60,7 @@ INLINE void store_eight(point *x, size_t stride, eight_points values) {
 
 /* Three levels of the two-way tree. The last four remainders are a mix of the differences, each
  * turned by a power of (1 + i) / sqrt 2. */
-INLINE eight_points split_eight(eight_points x, const twin_roots *w) {
+INLINE eight_points split_eight(eight_points x, const sibling_roots *w) {
   point sums[4], differences[4];
 #pragma GCC unroll 4
   for (size_t k = 0; k < 4; k++) {
@@ -84,7 +84,7 @@ INLINE eight_points split_eight(eight_points x, const twin_roots *w) {
 }
 
 /* Undoes a split, but for a factor of 8. */
-INLINE eight_points join_eight(eight_points x, const twin_roots *w) {
+INLINE eight_points join_eight(eight_points x, const sibling_roots *w) {
   const four_points sums = unmix_four(x.at[0], x.at[1], x.at[2], x.at[3]);
   const four_points turned = unmix_four(x.at[4], x.at[5], x.at[6], x.at[7]);
   const point second = minus_i_times(turned.at[1], turned.at[1]);
