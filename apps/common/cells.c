@@ -1,5 +1,8 @@
 #include "common/cells.h"
 
+#include "common/text.h"
+
+#include <csv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,24 +48,20 @@ static bool looks_like_formula(const char *label) {
 void app_write_label(FILE *file, const char *label) {
   const bool formula = looks_like_formula(label);
   const size_t length = strlen(label);
-  /* Semicolons and tabs are quoted too, for the spreadsheets that split on them. */
-  const bool quoted = formula || strpbrk(label, "\",;\t\r\n") || *label == ' ' ||
-                      (length > 0 && label[length - 1] == ' ');
-  if (quoted)
-    (void)fputs(formula ? "\"'" : "\"", file);
-  for (; *label; label++) {
-    if (*label == '"')
-      (void)fputc('"', file);
-    (void)fputc(*label, file);
+  /* libcsv always quotes, so only what needs it goes there. Some spreadsheets split on semicolons
+   * and tabs. */
+  if (!formula && !strpbrk(label, "\",;\t\r\n") && *label != ' ' &&
+      (length == 0 || label[length - 1] != ' ')) {
+    (void)fputs(label, file);
+    return;
   }
-  if (quoted)
-    (void)fputc('"', file);
+  char *cell = app_format("%s%s", formula ? "'" : "", label);
+  (void)csv_fwrite(file, cell, strlen(cell));
+  free(cell);
 }
 
 char *app_printable(const char *text) {
   char *copy = app_format("%s", text);
-  for (char *at = copy; *at; at++)
-    if ((unsigned char)*at < ' ' || *at == '\x7f')
-      *at = '?';
+  app_make_printable(copy, strlen(copy), '?');
   return copy;
 }

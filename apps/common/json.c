@@ -1,37 +1,19 @@
 #include "common/report.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { MAX_CHARACTER_BYTES = 4, SIGNIFICANT_DIGITS = 15 };
-
-/* The length of the UTF-8 character at `text`, as Jansson judges it; 0 if there is none. */
-static size_t character_bytes(const char *text) {
-  for (size_t bytes = 1; bytes <= MAX_CHARACTER_BYTES && text[bytes - 1]; bytes++) {
-    json_t *trial = json_stringn(text, bytes);
-    if (trial) {
-      json_decref(trial);
-      return bytes;
-    }
-  }
-  return 0;
-}
+enum { SIGNIFICANT_DIGITS = 15 };
 
 json_t *app_json_text(const char *text) {
-  static const char replacement[] = "\xef\xbf\xbd";
-  json_t *string = text ? json_string(text) : json_null();
-  if (string || !text)
-    return string;
-  char *mended = app_zeroed(strlen(text) + 1, sizeof replacement), *end = mended;
-  while (*text) {
-    const size_t bytes = character_bytes(text);
-    end = bytes ? mempcpy(end, text, bytes) : stpcpy(end, replacement);
-    text += bytes ? bytes : 1;
-  }
-  string = app_need(json_string(mended));
-  free(mended);
+  if (!text)
+    return json_null();
+  char *valid = app_valid_text(text);
+  json_t *string = app_need(json_string(valid));
+  free(valid);
   return string;
 }
 

@@ -68,6 +68,8 @@ static bool is_missing_number(csv_reader *reader, const char *cell, unsigned cel
 static bool refuse_text(csv_reader *reader, const csv_column *column, const char *cell) {
   csv_report *report = &reader->report;
   uint64_t line = reader->record.line;
+  if (!csv_check_decoded(report, line, column->index + 1, cell))
+    return false;
   if (csv_number_is_past_limit(cell))
     return CSV_FAIL(report, line, column->index + 1, "%.*s " CSV_PAST_LIMIT, CSV_SHOWN(cell));
   if (csv_number_marks(cell))

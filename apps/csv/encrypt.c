@@ -44,12 +44,10 @@ static csv_status refuse_row(const encryption *job, he_status cause) {
 }
 
 static bool report_progress(const encryption *job) {
-  const csv_lines *lines = &job->reader->lines;
   if (!job->progress || !job->file_bytes || job->reader->rows % ROWS_PER_REPORT != 0)
     return true;
-  double unread = (double)(lines->text.size - lines->position) * (lines->is_wide ? 2 : 1);
-  double done = ((double)lines->bytes_read - unread) / (double)job->file_bytes;
-  return job->progress(job->context, done < 0 ? 0 : done > 1 ? 1 : done);
+  double done = csv_lines_bytes_taken(&job->reader->lines) / (double)job->file_bytes;
+  return job->progress(job->context, done > 1 ? 1 : done);
 }
 
 static csv_status encode(const encryption *job) {

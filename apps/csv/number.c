@@ -154,23 +154,3 @@ bool csv_number_round(mpz_t out, const csv_number *number, long places) {
   mpz_clears(power, rest, NULL);
   return exact;
 }
-
-char *csv_number_text(const csv_number *number) {
-  size_t shift = (size_t)labs(number->exponent);
-  char *text = calloc(mpz_sizeinbase(number->digits, 10) + shift + 4, 1);
-  if (!text)
-    return NULL;
-  char *digits = mpz_get_str(text, 10, number->digits) + (mpz_sgn(number->digits) < 0);
-  size_t count = strlen(digits);
-  if (number->exponent >= 0) {
-    memset(digits + count, '0', shift);
-    return text;
-  }
-  size_t padding = count > shift ? 0 : shift + 1 - count;
-  memmove(digits + padding, digits, count);
-  memset(digits, '0', padding);
-  char *fraction = digits + padding + count - shift;
-  memmove(fraction + 1, fraction, shift);
-  *fraction = '.';
-  return text;
-}

@@ -32,7 +32,5 @@ bool csv_number_parse(csv_number *out, const char *text, unsigned mark);
 
 /* Sets `out` to the number times 10^places, rounded half away from zero. True if that is exact. */
 bool csv_number_round(mpz_t out, const csv_number *number, long places);
-/* In plain decimal, with a point. The caller frees it. NULL if memory ran out. */
-char *csv_number_text(const csv_number *number);
 
 #endif

@@ -8,11 +8,9 @@
 #include "csv/words.h"
 
 csv_reader *csv_reader_new(void) {
-  csv_reader *reader = calloc(1, sizeof *reader);
-  if (reader) {
-    csv_number_init(&reader->number);
-    csv_number_init(&reader->missing_number);
-  }
+  csv_reader *reader = app_zeroed(1, sizeof *reader);
+  csv_number_init(&reader->number);
+  csv_number_init(&reader->missing_number);
   return reader;
 }
 
@@ -126,12 +124,14 @@ static bool start(csv_reader *reader) {
   if (status == CSV_FAILED && !reader->record.misquoted)
     return false;
   reader->report.message[0] = '\0'; /* of separators that were tried in vain */
-  reader->cells = calloc(reader->request.value_count, sizeof(mpz_srcptr));
-  return reader->cells || CSV_NO_MEMORY(&reader->report);
+  reader->cells = app_zeroed(reader->request.value_count, sizeof(mpz_srcptr));
+  const csv_column *group = group_of(reader);
+  return !group || csv_check_decoded(&reader->report, reader->header.line, group->index + 1,
+                                     csv_record_cell(&reader->header, group->index));
 }
 
-static csv_status open_stream(csv_reader *reader, FILE *stream, const char *name,
-                              const csv_options *options) {
+csv_status csv_reader_attach(csv_reader *reader, FILE *stream, const char *name,
+                             const csv_options *options) {
   csv_status status = csv_request_parse(&reader->request, options, &reader->report);
   if (status != CSV_OK)
     return status;
@@ -144,19 +144,15 @@ static csv_status open_stream(csv_reader *reader, FILE *stream, const char *name
   reader->owns_stream = !stream;
   reader->lines = (csv_lines){.read = csv_read_stream,
                               .source = reader->stream,
+                              .encoding = options->encoding,
                               .max_line_bytes = CSV_MAX_RECORD_BYTES,
                               .report = &reader->report};
   return start(reader) ? CSV_OK : CSV_FAILED;
 }
 
 csv_status csv_reader_open(csv_reader *reader, const char *path, const csv_options *options) {
-  return strcmp(path, "-") == 0 ? open_stream(reader, stdin, "standard input", options)
-                                : open_stream(reader, NULL, path, options);
-}
-
-csv_status csv_reader_attach(csv_reader *reader, FILE *stream, const char *name,
-                             const csv_options *options) {
-  return open_stream(reader, stream, name, options);
+  return strcmp(path, "-") == 0 ? csv_reader_attach(reader, stdin, "standard input", options)
+                                : csv_reader_attach(reader, NULL, path, options);
 }
 
 /* Some programs leave out the empty cells at the end of a row, and some add more. */
@@ -193,6 +189,8 @@ csv_status csv_reader_next(csv_reader *reader, const char **label, const mpz_src
       return CSV_FAILED;
   const csv_column *group = group_of(reader);
   *label = group ? csv_record_cell(&reader->record, group->index) : NULL;
+  if (group && !csv_check_decoded(&reader->report, reader->record.line, group->index + 1, *label))
+    return CSV_FAILED;
   if (group && **label == '\0')
     *label = "NA";
   *cells = reader->cells;

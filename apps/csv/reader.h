@@ -7,32 +7,10 @@
 
 #include <he/he.h>
 
-/* The arguments as the user gave them. They must outlive the reader; any text may be NULL. */
-typedef struct {
-  const char *const *columns; /* --column NAME[=HEADER|=#INDEX][:T] */
-  size_t column_count;
-  const char *const *scales; /* --scale NAME=FACTOR */
-  size_t scale_count;
-  const char *const *missing; /* --na TEXT */
-  size_t missing_count;
-  const char *group;        /* --group HEADER, or #INDEX */
-  bool no_header;           /* --no-header */
-  bool keep_totals;         /* --keep-totals */
-  const char *separator;    /* --separator: one character, "tab" or "space" */
-  const char *decimal_mark; /* --decimal-mark: "." or "," */
-  const char *skip;         /* --skip: how many lines to drop from the top */
-} csv_options;
-
-typedef enum {
-  CSV_OK,
-  CSV_END,          /* there are no more rows */
-  CSV_BAD_ARGUMENT, /* a mistake in the options, whatever the file holds */
-  CSV_FAILED
-} csv_status;
+#include "csv/request.h"
 
 typedef struct csv_reader csv_reader;
 
-/* NULL if memory ran out. */
 csv_reader *csv_reader_new(void);
 void csv_reader_free(csv_reader *reader);
 /* Why the last call failed, with the file, line and column. */
@@ -43,7 +21,8 @@ const char *csv_reader_note(const csv_reader *reader, size_t index);
 
 /* Finds the layout and the columns. A `path` of "-" is standard input. */
 csv_status csv_reader_open(csv_reader *reader, const char *path, const csv_options *options);
-/* The same on a stream, such as one from fmemopen, which stays the caller's to close. */
+/* The same on a stream, such as one from fmemopen, which stays the caller's to close. For NULL,
+ * it opens `name`. */
 csv_status csv_reader_attach(csv_reader *reader, FILE *stream, const char *name,
                              const csv_options *options);
 

@@ -11,7 +11,7 @@ typedef struct {
   struct csv_parser parser;
   csv_record *record;
   char separator;
-  bool complete, out_of_memory;
+  bool complete;
 } splitter;
 
 void csv_record_clear(csv_record *record) {
@@ -47,16 +47,11 @@ static void end_cell(void *bytes, size_t size, void *context) {
   if (!bytes && split->separator == ' ')
     return;
   size_t start = record->text.size;
-  if (!csv_buffer_append(&record->text, bytes, size)) {
-    split->out_of_memory = true;
-    return;
-  }
+  app_buffer_append(&record->text, bytes, size);
   record->text.size++;
   uint32_t offset = (uint32_t)(csv_trim(record->text.bytes + start) - record->text.bytes);
-  if (csv_buffer_append(&record->offsets, &offset, sizeof offset))
-    record->count++;
-  else
-    split->out_of_memory = true;
+  app_buffer_append(&record->offsets, &offset, sizeof offset);
+  record->count++;
 }
 
 static void end_record(int terminator, void *context) {
@@ -73,11 +68,11 @@ static void restart(splitter *split, unsigned char strictness) {
   split->complete = false;
 }
 
-static bool feed(splitter *split, const csv_buffer *line) {
+static bool feed(splitter *split, const app_buffer *line) {
   bool fed = csv_parse(&split->parser, line->bytes, line->size, end_cell, end_record, split) ==
                  line->size &&
              csv_parse(&split->parser, "\n", 1, end_cell, end_record, split) == 1;
-  split->out_of_memory |= csv_error(&split->parser) == CSV_ENOMEM;
+  (void)app_need(csv_error(&split->parser) == CSV_ENOMEM ? NULL : split);
   return fed;
 }
 
@@ -119,11 +114,7 @@ csv_status csv_record_read_any(csv_record *record, csv_lines *lines, char separa
     status = split_record(&split, lines);
   record->has_quote = status == CSV_OK && memchr(lines->line.bytes, '"', lines->line.size);
   csv_free(&split.parser);
-  if (!split.out_of_memory)
-    return status;
-  record->misquoted = false;
-  csv_complain(lines->report, record->line, 0, "out of memory");
-  return CSV_FAILED;
+  return status;
 }
 
 csv_status csv_record_read(csv_record *record, csv_lines *lines, char separator) {

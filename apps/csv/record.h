@@ -16,8 +16,8 @@ typedef struct {
   uint64_t quoted_above; /* the first line of quoted empty cells passed over to reach it, or 0 */
   bool has_quote;
   bool misquoted;  /* the last read failed for its quotes alone, and another may follow */
-  csv_buffer text; /* the cells, each with a zero after it */
-  csv_buffer offsets;
+  app_buffer text; /* the cells, each with a zero after it */
+  app_buffer offsets;
 } csv_record;
 
 void csv_record_clear(csv_record *record);

@@ -4,6 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unicode/utf8.h>
+
+#include "common/text.h"
 
 enum { SHOWN_BYTES = 60 };
 
@@ -20,10 +23,7 @@ __attribute__((format(printf, 5, 0))) static void compose(char *out, const char 
     used += sprintf(out + used, ": ");
   }
   vsnprintf(out + used, CSV_MESSAGE_BYTES - (size_t)used, format, arguments);
-  /* A file's text must not steer the terminal. */
-  for (char *at = out; *at; at++)
-    if ((unsigned char)*at < ' ' || *at == 0x7f)
-      *at = ' ';
+  app_make_printable(out, strlen(out), ' ');
 }
 
 void csv_complain(csv_report *report, uint64_t line, size_t column, const char *format, ...) {
@@ -31,6 +31,16 @@ void csv_complain(csv_report *report, uint64_t line, size_t column, const char *
   va_start(arguments, format);
   compose(report->message, report->file, line, column, format, arguments);
   va_end(arguments);
+}
+
+void csv_add_hint(csv_report *report, const char *hint) {
+  size_t used = strlen(report->message);
+  snprintf(report->message + used, CSV_MESSAGE_BYTES - used, " (%s)", hint);
+}
+
+bool csv_check_decoded(csv_report *report, uint64_t line, size_t column, const char *text) {
+  return !strstr(text, APP_BAD_BYTE) ||
+         CSV_FAIL(report, line, column, "\"%.*s\" " APP_BAD_BYTE_ADVICE, CSV_SHOWN(text));
 }
 
 void csv_note(csv_report *report, uint64_t line, const char *format, ...) {
@@ -47,8 +57,7 @@ void csv_note(csv_report *report, uint64_t line, const char *format, ...) {
 }
 
 int csv_shown_bytes(const char *text) {
-  size_t bytes = strnlen(text, SHOWN_BYTES);
-  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80)
-    bytes--;
-  return (int)bytes;
+  int32_t bytes = (int32_t)strnlen(text, SHOWN_BYTES);
+  U8_SET_CP_START((const uint8_t *)text, 0, bytes);
+  return bytes;
 }

@@ -8,6 +8,13 @@
 
 enum { CSV_MESSAGE_BYTES = 1024, CSV_MAX_NOTES = 12 };
 
+typedef enum {
+  CSV_OK,
+  CSV_END,          /* there are no more rows */
+  CSV_BAD_ARGUMENT, /* a mistake in the options, whatever the file holds */
+  CSV_FAILED
+} csv_status;
+
 typedef struct {
   const char *file; /* NULL while no file is concerned */
   char message[CSV_MESSAGE_BYTES];
@@ -20,7 +27,11 @@ typedef struct {
 void csv_complain(csv_report *report, uint64_t line, size_t column, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 #define CSV_FAIL(...) (csv_complain(__VA_ARGS__), false)
-#define CSV_NO_MEMORY(report) CSV_FAIL(report, 0, 0, "out of memory")
+
+/* Adds a hint, in brackets, to the message. */
+void csv_add_hint(csv_report *report, const char *hint);
+/* Refuses text that the command uses if it could not be decoded. */
+bool csv_check_decoded(csv_report *report, uint64_t line, size_t column, const char *text);
 
 /* Keeps the first note of each format, so that a file's length does not add to them. */
 void csv_note(csv_report *report, uint64_t line, const char *format, ...)

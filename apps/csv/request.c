@@ -3,16 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/cells.h"
 #include "csv/record.h"
 #include "csv/words.h"
 
-static bool is_digits(const char *text) {
-  return *text && text[strspn(text, "0123456789")] == '\0';
-}
-
 /* A header may hold a colon too. */
 static bool looks_like_type(const char *text) {
-  return strstr(text, "..") || (*text && strchr("iuIU", *text) && is_digits(text + 1));
+  return strstr(text, "..") || (*text && strchr("iuIU", *text) && csv_is_digits(text + 1));
 }
 
 /* As the language has them: no program could use any other, and it would read a-b as a minus b. */
@@ -23,7 +20,7 @@ static bool is_name(const char *text) {
 static bool set_source(csv_column *column, const char *source, csv_report *report) {
   if (*source == '\0')
     return CSV_FAIL(report, 0, 0, "a column needs a header or an index, such as qt=QT or qt=#3");
-  if (source[0] != '#' || !is_digits(source + 1)) {
+  if (source[0] != '#' || !csv_is_digits(source + 1)) {
     column->header = source;
     return true;
   }
@@ -67,7 +64,7 @@ static int compare_scale(const void *key, const void *column) {
 static bool parse_scale(csv_request *request, const char *text, csv_report *report) {
   size_t length = strcspn(text, "=");
   csv_column **found = (csv_column **)bsearch(text, (void *)request->by_name, request->value_count,
-                                              sizeof *found, compare_scale);
+                                              sizeof(csv_column *), compare_scale);
   csv_column *column = found ? *found : NULL;
   if (!column || text[length] == '\0')
     return CSV_FAIL(report, 0, 0, "--scale %.*s: write NAME=FACTOR, with the name of a --column",
@@ -83,6 +80,10 @@ static bool parse_scale(csv_request *request, const char *text, csv_report *repo
                     "--scale %.*s: the factor must be a positive number, such as 1000 or 0.25",
                     CSV_SHOWN(text));
   column->scaled = true;
+  const long places = column->factor.exponent < 0 ? -column->factor.exponent : 0;
+  csv_number_round(column->value, &column->factor, places);
+  if (places || mpz_cmp_ui(column->value, 1) != 0)
+    column->scale = app_decimal(column->value, (unsigned)places);
   return true;
 }
 
@@ -114,7 +115,7 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
     if (!parse_column(sorted[i], report))
       return false;
   }
-  qsort((void *)sorted, request->value_count, sizeof *sorted, compare_names);
+  qsort((void *)sorted, request->value_count, sizeof(csv_column *), compare_names);
   for (size_t i = 1; i < request->value_count; i++)
     if (compare_names((void *)&sorted[i - 1], (void *)&sorted[i]) == 0)
       return CSV_FAIL(report, 0, 0, "two columns are named %.*s", CSV_SHOWN(sorted[i]->name));
@@ -126,34 +127,18 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
          parse_layout(request, options, report);
 }
 
-static bool copy_columns(csv_request *request, const csv_options *options) {
-  size_t count = options->column_count + (options->group != NULL);
-  request->columns = calloc(count, sizeof *request->columns);
-  request->by_name = (csv_column **)calloc(count, sizeof *request->by_name);
-  if (!request->columns || !request->by_name)
-    return false;
-  for (size_t i = 0; i < count; i++) {
-    csv_column *column = &request->columns[request->count++];
+static void copy_columns(csv_request *request, const csv_options *options) {
+  request->value_count = options->column_count;
+  request->count = options->column_count + (options->group != NULL);
+  request->columns = app_zeroed(request->count, sizeof *request->columns);
+  request->by_name = (csv_column **)app_zeroed(request->count, sizeof(csv_column *));
+  for (size_t i = 0; i < request->count; i++) {
+    csv_column *column = &request->columns[i];
     csv_number_init(&column->factor);
     mpz_init(column->value);
-    column->name = strdup(i < options->column_count ? options->columns[i] : options->group);
-    if (!column->name)
-      return false;
+    column->name =
+        app_format("%s", i < options->column_count ? options->columns[i] : options->group);
   }
-  request->value_count = options->column_count;
-  return true;
-}
-
-static bool write_scales(csv_request *request) {
-  for (size_t i = 0; i < request->value_count; i++) {
-    csv_column *column = &request->columns[i];
-    if (!column->scaled || (column->factor.exponent == 0 && !mpz_cmp_ui(column->factor.digits, 1)))
-      continue;
-    column->scale = csv_number_text(&column->factor);
-    if (!column->scale)
-      return false;
-  }
-  return true;
 }
 
 csv_status csv_request_parse(csv_request *request, const csv_options *options, csv_report *report) {
@@ -165,14 +150,8 @@ csv_status csv_request_parse(csv_request *request, const csv_options *options, c
   request->missing_count = options->missing_count;
   request->no_header = options->no_header;
   request->keep_totals = options->keep_totals;
-  if (copy_columns(request, options)) {
-    if (!parse_all(request, options, report))
-      return CSV_BAD_ARGUMENT;
-    if (write_scales(request))
-      return CSV_OK;
-  }
-  csv_complain(report, 0, 0, "out of memory");
-  return CSV_FAILED;
+  copy_columns(request, options);
+  return parse_all(request, options, report) ? CSV_OK : CSV_BAD_ARGUMENT;
 }
 
 void csv_request_clear(csv_request *request) {

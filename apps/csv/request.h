@@ -3,10 +3,26 @@
 #define APPS_CSV_REQUEST_H
 
 #include "csv/number.h"
-#include "csv/reader.h"
 #include "csv/report.h"
 
 enum { CSV_MAX_COLUMNS = 1 << 12 };
+
+/* The arguments as the user gave them. They must outlive the reader; any text may be NULL. */
+typedef struct {
+  const char *const *columns; /* --column NAME[=HEADER|=#INDEX][:T] */
+  size_t column_count;
+  const char *const *scales; /* --scale NAME=FACTOR */
+  size_t scale_count;
+  const char *const *missing; /* --na TEXT */
+  size_t missing_count;
+  const char *group;        /* --group HEADER, or #INDEX */
+  bool no_header;           /* --no-header */
+  bool keep_totals;         /* --keep-totals */
+  const char *separator;    /* --separator: one character, "tab" or "space" */
+  const char *decimal_mark; /* --decimal-mark: "." or "," */
+  const char *skip;         /* --skip: how many lines to drop from the top */
+  const char *encoding;     /* --encoding, once app_check_encoding has passed it */
+} csv_options;
 
 typedef struct {
   char *name;         /* owns the text of the next two */

@@ -27,6 +27,9 @@ static bool is_summary_word(const char *text, const char *ends) {
   size_t length = strcspn(text, ends);
   while (length > 0 && strchr(". ", text[length - 1]))
     length--;
+  /* An undecoded no-break space must not hide a total. */
+  if (length > 3 && memcmp(text + length - 3, APP_BAD_BYTE, 3) == 0)
+    length -= 3;
   if (length >= sizeof word)
     return false;
   memcpy(word, text, length);
@@ -39,7 +42,7 @@ static bool is_summary_word(const char *text, const char *ends) {
 /* "Mean:" and "Total (n=2)" always are, and so is pandas' "All", though not the leukaemia ALL.
  * "Total cholesterol" is an ordinary label, so the likes of "Mean RR" count only below a number.
  * A spreadsheet's subtotal, "Ward 3 Total", counts only below "Ward 3". */
-static bool is_summary(const csv_buffer *above, const char *label) {
+static bool is_summary(const app_buffer *above, const char *label) {
   if (is_summary_word(label, ":=([,") || strcmp(label, "All") == 0)
     return true;
   if (above->size == 0)
@@ -56,7 +59,7 @@ static bool refuse(csv_reader *reader, uint64_t line, size_t column, const char 
                   CSV_SHOWN(label));
 }
 
-static bool check_label(csv_reader *reader, size_t column, const csv_buffer *above) {
+static bool check_label(csv_reader *reader, size_t column, const app_buffer *above) {
   const char *label = csv_record_cell(&reader->record, column);
   if (!is_summary(above, label))
     return true;
@@ -81,12 +84,12 @@ bool csv_check_summary(csv_reader *reader) {
   size_t group =
       request->count > request->value_count ? request->columns[request->value_count].index : first;
   if (!check_label(reader, first, &reader->last_label) ||
-      (group != first && !check_label(reader, group, &(csv_buffer){0})))
+      (group != first && !check_label(reader, group, &(app_buffer){0})))
     return false;
   const char *label = csv_record_cell(record, first);
   reader->last_label.size = 0;
-  return csv_buffer_append(&reader->last_label, label, strlen(label)) ||
-         CSV_NO_MEMORY(&reader->report);
+  app_buffer_append(&reader->last_label, label, strlen(label));
+  return true;
 }
 
 bool csv_check_doubts(csv_reader *reader) {

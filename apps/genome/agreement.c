@@ -27,6 +27,7 @@ static void write_terms(FILE *file, const genome_score *score) {
 app_status genome_load_score(app_context *app, genome_score *score, genome_note *note,
                              const char *path) {
   csv_report report = {0};
+  APP_TRY(app_check_encoding(app, score->encoding));
   APP_TRY(genome_check_read(app, genome_score_load(score, path, &report), &report));
   char *text = NULL;
   size_t size = 0;

@@ -5,7 +5,7 @@
 #define APPS_GENOME_COMMANDS_H
 
 #include "common/app.h"
-#include "genome/read/calls.h"
+#include "genome/read/load.h"
 
 app_status genome_encrypt_command(app_context *app, int argc, char **argv);
 app_status genome_score_command(app_context *app, int argc, char **argv);

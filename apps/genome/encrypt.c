@@ -1,4 +1,5 @@
 /* The owner's side: genotypes in, a table of ciphertexts out. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,7 @@ static app_status parse(app_context *app, encryption *job, int argc, char **argv
       {"key", "KEY", "secret.key or public.key", .text = &job->key_path, .required = true},
       {"score", "SCORE", "a PGS Catalog scoring file", .text = &job->score_path, .required = true},
       {"out", "FILE", "where the ciphertexts go", .text = &job->out_path, .required = true},
+      APP_ENCODING_OPTION(&job->score.encoding),
       {"reference", "FASTA", "count absent sites as homozygous for this genome's allele",
        .text = &job->reference_path},
       {"min-overlap", "SHARE", "the least share of variants that must match (default 25%)",
@@ -60,6 +62,7 @@ static app_status match(app_context *app, encryption *job) {
   csv_report report = {0};
   genome_calls *calls = &job->calls;
   calls->score = &job->score;
+  calls->encoding = job->score.encoding;
   bool read = genome_calls_load(calls, job->genotypes_path, &report) &&
               (!job->reference_path || genome_calls_fill(calls, job->reference_path, &report));
   APP_TRY(genome_check_read(app, read, &report));

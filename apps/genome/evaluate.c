@@ -26,6 +26,7 @@ static app_status parse(app_context *app, scoring *in, int argc, char **argv) {
       {"score", "SCORE", "the scoring file that was given to encrypt", .text = &in->score_path,
        .required = true},
       {"out", "FILE", "where the encrypted scores go", .text = &in->out_path, .required = true},
+      APP_ENCODING_OPTION(&in->score.encoding),
       {"above", "X", "give only whether the score is greater than X", .text = &in->above},
       {"decimals", "D", "round each weight to D decimal places (default 6)", .number = &in->places,
        .most = 12},

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
 #define SPACE " \t\r"
 
 char assignment_mark(const char *word) {
@@ -27,7 +26,7 @@ static char *trimmed(const char *begin, const char *end) {
 
 /* GMP alone would pass over spaces among the digits. */
 static bool parse_digits(mpz_t out, const char *text, int base) {
-  return text[strspn(text, DIGITS "abcdefABCDEF")] == '\0' && mpz_set_str(out, text, base) == 0;
+  return text[strspn(text, CSV_DIGITS "abcdefABCDEF")] == '\0' && mpz_set_str(out, text, base) == 0;
 }
 
 bool parse_hex(mpz_t out, const char *text) {

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "common/files.h"
 #include "common/progress.h"
+#include "common/text.h"
 #include "csv/reader.h"
 
 typedef struct {
@@ -21,9 +22,9 @@ static app_status check_form(app_context *app, const encryption *e) {
                     app->operands.items[0]);
   if (e->csv_path && csv->column_count == 0)
     return APP_FAIL(app, APP_MISTAKE, "--csv needs at least one --column");
-  if (!e->csv_path &&
-      (csv->column_count || csv->scale_count || csv->missing_count || csv->group ||
-       csv->no_header || csv->keep_totals || csv->separator || csv->decimal_mark || csv->skip))
+  if (!e->csv_path && (csv->column_count || csv->scale_count || csv->missing_count || csv->group ||
+                       csv->no_header || csv->keep_totals || csv->separator || csv->decimal_mark ||
+                       csv->skip || csv->encoding))
     return APP_FAIL(app, APP_MISTAKE, "the options for a table need --csv TABLE");
   if (!e->csv_path && app->operands.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "nothing to encrypt: give NAME=VALUE or --csv TABLE");
@@ -42,6 +43,7 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
       {"group", "HEADER", "keep this column as a public label", .text = &e->csv.group},
       {"no-header", NULL, "the first line is data", .flag = &e->csv.no_header},
       {"na", "TEXT", "a cell with this text is missing; may be repeated", .list = &missing},
+      APP_ENCODING_OPTION(&e->csv.encoding),
       {"separator", "C", "the cell separator: a character, tab or space",
        .text = &e->csv.separator},
       {"decimal-mark", "C", "the decimal mark: . or ,", .text = &e->csv.decimal_mark},
@@ -62,6 +64,7 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
   e->csv.scale_count = scales.count;
   e->csv.missing = missing.items;
   e->csv.missing_count = missing.count;
+  APP_TRY(app_check_encoding(app, e->csv.encoding));
   return check_form(app, e);
 }
 
@@ -112,7 +115,7 @@ static bool advance(void *context, double done) {
 }
 
 static app_status encrypt_table(app_context *app, encryption *e) {
-  csv_reader *reader = e->reader = app_need(csv_reader_new());
+  csv_reader *reader = e->reader = csv_reader_new();
   APP_TRY(check_reader(app, reader, csv_reader_open(reader, e->csv_path, &e->csv)));
   const size_t notes = print_notes(app, reader, 0);
   if (e->csv.group)

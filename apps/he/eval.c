@@ -103,7 +103,7 @@ static app_status evaluate(app_context *app, evaluation *e, int argc, char **arg
     if (e->trace_path)
       return APP_FAIL(app, APP_MISTAKE, "--trace needs a program to follow");
     warn_of_weakness(app, e);
-    return prompt_run(&e->both, e->source.wrap, parse_flags(e));
+    return prompt_run(&e->both, &e->source, parse_flags(e));
   }
   APP_TRY(prepare(app, e));
   APP_TRY(parties_compute(&e->both, &e->done, &e->work, e->trace));

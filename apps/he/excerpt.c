@@ -1,40 +1,31 @@
 #include "excerpt.h"
 
-#include "common/app.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/utf8.h>
 
-enum { WINDOW = 70, LEAD_IN = 40, BRIEF_HALF = 20, MAX_CHARACTER_BYTES = 4 };
-
-static bool continues_character(char byte) {
-  return ((unsigned char)byte & 0xc0) == 0x80;
-}
+enum { WINDOW = 70, LEAD_IN = 40, BRIEF_HALF = 20 };
 
 size_t excerpt_characters(const char *text, size_t bytes) {
   size_t count = 0;
-  for (size_t i = 0; i < bytes; i++)
-    count += !continues_character(text[i]);
+  for (size_t at = 0; at < bytes; count++)
+    U8_FWD_1(text, at, bytes);
   return count;
 }
 
 /* The position `count` characters after `at`, or `limit`. */
-static size_t forward(const char *text, size_t at, size_t count, size_t limit) {
-  for (; count > 0 && at < limit; count--) {
-    const size_t first = at++;
-    while (at < limit && at - first < MAX_CHARACTER_BYTES && continues_character(text[at]))
-      at++;
-  }
-  return at;
+static size_t forward(const char *text, size_t at, int32_t count, size_t limit) {
+  int32_t end = (int32_t)at;
+  U8_FWD_N(text, end, (int32_t)limit, count);
+  return (size_t)end;
 }
 
-static size_t backward(const char *text, size_t at, size_t count, size_t limit) {
-  for (; count > 0 && at > limit; count--) {
-    const size_t last = --at;
-    while (at > limit && last - at + 1 < MAX_CHARACTER_BYTES && continues_character(text[at]))
-      at--;
-  }
-  return at;
+static size_t backward(const char *text, size_t at, int32_t count, size_t limit) {
+  int32_t begin = (int32_t)at;
+  U8_BACK_N((const uint8_t *)text, (int32_t)limit, begin, count);
+  return (size_t)begin;
 }
 
 static size_t line_start(const char *text, size_t at) {
@@ -54,9 +45,7 @@ void excerpt_place(size_t *line, size_t *column, const char *text, size_t at) {
 static char *flattened(const char *text, size_t begin, size_t end) {
   char *copy = app_zeroed(end - begin + 1, 1);
   memcpy(copy, text + begin, end - begin);
-  for (size_t i = 0; i < end - begin; i++)
-    if ((unsigned char)copy[i] < ' ' || copy[i] == '\x7f')
-      copy[i] = ' ';
+  app_make_printable(copy, end - begin, ' ');
   return copy;
 }
 
@@ -70,7 +59,8 @@ char *excerpt_with_caret(const char *text, size_t bytes, size_t begin, size_t en
 
   char carets[WINDOW + 1] = "^";
   end = end < to ? end : to;
-  memset(carets, '^', end > begin ? excerpt_characters(text + begin, end - begin) : 0);
+  const size_t width = end > begin ? excerpt_characters(text + begin, end - begin) : 0;
+  memset(carets, '^', width < WINDOW ? width : WINDOW);
   const size_t indent = strlen(opening) + excerpt_characters(text + from, begin - from);
   char *line = flattened(text, from, to);
   char *both = app_format("  %s%s%s\n  %*s%s", opening, line, to < stop ? "..." : "", (int)indent,

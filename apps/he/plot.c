@@ -1,10 +1,13 @@
 #include "plot.h"
 
 #include "common/report.h"
+#include "common/text.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicode/utf8.h>
 
 enum { COLUMNS = 768, WIDTH = 900, HEIGHT = 420, LEFT = 64, RIGHT = 816, TOP = 72, BOTTOM = 368 };
 
@@ -79,27 +82,20 @@ static void choose_scale(canvas *c, double threshold, double limit) {
   c->high = limit + 0.03 * fmax(limit - c->low, 1);
 }
 
-/* The length of the UTF-8 character at `at` if XML forbids it, even as a reference; else 0. */
-static size_t forbidden_bytes(const char *at) {
-  if ((unsigned char)*at < ' ')
-    return strchr("\t\n\r", *at) ? 0 : 1;
-  return strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0 ? 3 : 0;
-}
-
-/* JSON's strings are valid UTF-8 whatever came in, with no surrogates, which XML needs too. */
+/* XML forbids most controls, U+FFFE and U+FFFF, even as references. */
 static void write_escaped(FILE *file, const char *text) {
-  json_t *valid = app_json_text(text);
-  for (const char *at = json_string_value(valid); *at;) {
-    const size_t forbidden = forbidden_bytes(at);
-    if (forbidden)
+  char *valid = app_valid_text(text);
+  for (int32_t at = 0, start = 0; valid[at]; start = at) {
+    UChar32 code;
+    U8_NEXT_UNSAFE(valid, at, code);
+    if ((code < ' ' && !strchr("\t\n\r", code)) || code == 0xfffe || code == 0xffff)
       (void)fputs("\ufffd", file);
-    else if (strchr("<>&", *at))
-      (void)fprintf(file, "&#%d;", *at);
+    else if (strchr("<>&", valid[start]))
+      (void)fprintf(file, "&#%d;", code);
     else
-      (void)fputc(*at, file);
-    at += forbidden ? forbidden : 1;
+      (void)fprintf(file, "%.*s", at - start, valid + start);
   }
-  json_decref(valid);
+  free(valid);
 }
 
 static void write_heading(const canvas *c, const char *title, const he_params *params) {

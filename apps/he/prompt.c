@@ -1,6 +1,7 @@
 #include "prompt.h"
 
 #include "common/progress.h"
+#include "csv/lines.h"
 
 #include <errno.h>
 #include <histedit.h>
@@ -86,8 +87,6 @@ static app_status obey(session *s, const char *text) {
 }
 
 static app_status take_line(session *s, const char *line) {
-  if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-    line += 3;
   size_t bytes = strcspn(line, "#");
   while (bytes > 0 && strchr(" \t\r\n", line[bytes - 1]))
     bytes--;
@@ -100,46 +99,33 @@ static app_status take_line(session *s, const char *line) {
   return status;
 }
 
-/* Reads to the next LF, CRLF or CR, or to one byte past the limit, and never waits for more than
- * that. `end` holds what ended the line before, and then this one. Gives the length. */
-static size_t read_line(char *line, int *end) {
-  size_t bytes = 0;
-  int next = getchar();
-  if (*end == '\r' && next == '\n')
-    next = getchar();
-  for (; next != EOF && next != '\n' && next != '\r' && bytes <= MAX_PROGRAM_BYTES;
-       next = getchar())
-    line[bytes++] = (char)next;
-  line[bytes] = '\0';
-  *end = next;
-  return bytes;
-}
-
-static app_status take_streamed_line(session *s, const char *line, size_t bytes) {
-  app_context *app = s->both->owner;
-  s->ended = true;
-  if (ferror(stdin))
-    return APP_FAIL(app, APP_FAILED, "cannot read standard input: %s", strerror(errno));
-  if (strlen(line) != bytes)
-    return APP_FAIL(app, APP_MISTAKE, "standard input is not UTF-8 text; try -f -");
-  if (bytes > MAX_PROGRAM_BYTES)
-    return APP_FAIL(app, APP_MISTAKE, "standard input, line %zu: longer than the limit of %d MiB",
-                    s->line.lines_before + 1, MAX_PROGRAM_BYTES >> 20);
-  s->ended = false;
-  return take_line(s, line);
+/* Takes what has come so far, since the writer may be waiting for an answer. */
+static bool read_available(void *failure, void *buffer, size_t *size, csv_report *report) {
+  const ssize_t got = read(STDIN_FILENO, buffer, *size);
+  *size = (size_t)got;
+  if (got < 0)
+    *(app_status *)failure = APP_FAILED;
+  return got >= 0 || CSV_FAIL(report, 0, 0, "cannot read it: %s", strerror(errno));
 }
 
 static app_status read_stream(session *s) {
-  app_status first_failure = APP_OK;
-  char *line = app_zeroed(MAX_PROGRAM_BYTES + 2, 1); /* pages that are never touched cost nothing */
-  s->line.origin = "standard input";
-  for (int end = 0; end != EOF && !s->ended && !app_interrupted();) {
-    const size_t bytes = read_line(line, &end);
-    const app_status status = take_streamed_line(s, line, bytes);
+  app_status first_failure = APP_OK, read_failure = APP_MISTAKE;
+  csv_report report = {.file = s->line.origin = "standard input"};
+  csv_lines lines = {.read = read_available,
+                     .source = &read_failure,
+                     .encoding = s->line.encoding,
+                     .max_line_bytes = MAX_PROGRAM_BYTES,
+                     .report = &report};
+  csv_status next = CSV_OK;
+  while (next == CSV_OK && !s->ended && !app_interrupted() &&
+         (next = csv_lines_next(&lines)) != CSV_END) {
+    const app_status status = next == CSV_OK
+                                  ? take_line(s, lines.line.bytes)
+                                  : APP_FAIL(s->both->owner, read_failure, "%s", report.message);
     if (first_failure == APP_OK)
       first_failure = status;
   }
-  free(line);
+  csv_lines_clear(&lines);
   return app_interrupted() ? APP_INTERRUPTED : first_failure;
 }
 
@@ -190,9 +176,12 @@ static app_status read_terminal(session *s) {
   return s->ended ? status : APP_OK;
 }
 
-app_status prompt_run(parties *both, const char *wrap, unsigned flags) {
+app_status prompt_run(parties *both, const program_source *options, unsigned flags) {
   /* A bad --wrap is refused now, not on every line. */
-  session s = {.both = both, .line = {.wrap = wrap, .text = "0", .bytes = 1}, .flags = flags};
+  session s = {
+      .both = both,
+      .line = {.encoding = options->encoding, .wrap = options->wrap, .text = "0", .bytes = 1},
+      .flags = flags};
   he_program *trial = NULL;
   APP_TRY(source_parse(both->owner, &trial, &s.line, flags));
   he_program_free(trial);

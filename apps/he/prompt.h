@@ -5,7 +5,7 @@
 #include "parties.h"
 
 /* On a terminal it edits lines and forgives mistakes. Otherwise it goes on past a line that
- * fails, and gives the first failure at the end. */
-app_status prompt_run(parties *both, const char *wrap, unsigned flags);
+ * fails, and gives the first failure at the end. Of `options` it takes --wrap and --encoding. */
+app_status prompt_run(parties *both, const program_source *options, unsigned flags);
 
 #endif

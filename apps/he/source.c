@@ -3,7 +3,6 @@
 #include "common/files.h"
 #include "excerpt.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,31 +12,10 @@ const char *source_path(const program_source *source) {
   return source->circuit_path ? source->circuit_path : source->program_path;
 }
 
-/* Windows saves "Unicode" text as UTF-16 with a byte order mark. */
-static bool is_utf16(const char *text) {
-  return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
-}
-
-static app_status from_utf16(app_context *app, char **text, size_t *bytes, const char *origin) {
-  size_t unread = *bytes, room = *bytes * 2;
-  char *converted = app_keep(app, app_zeroed(room + 1, 1)), *in = *text, *out = converted;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if ((intptr_t)converter == -1)
-    return APP_FAIL(app, APP_FAILED, "%s is UTF-16, which this system cannot convert", origin);
-  const bool whole = iconv(converter, &in, &unread, &out, &room) != (size_t)-1;
-  (void)iconv_close(converter);
-  if (!whole)
-    return APP_FAIL(app, APP_MISTAKE, "%s begins as UTF-16 text, but byte %zu is not", origin,
-                    *bytes - unread + 1);
-  *text = converted;
-  *bytes = (size_t)(out - converted);
-  return APP_OK;
-}
-
 /* Drops a byte order mark and makes every line end a line feed. Gives the new length. */
 static size_t plain_lines(char *text, size_t bytes) {
   size_t kept = 0;
-  for (size_t i = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < bytes; i++) {
+  for (size_t i = strncmp(text, "\ufeff", 3) == 0 ? 3 : 0; i < bytes; i++) {
     if (text[i] != '\r')
       text[kept++] = text[i];
     else if (text[i + 1] != '\n')
@@ -54,15 +32,16 @@ static app_status read_text(app_context *app, program_source *source, const char
   source->origin = strcmp(path, "-") == 0 ? "standard input" : path;
   APP_TRY(app_read_file(app, &text, &bytes, path,
                         source->circuit_path ? MAX_CIRCUIT_BYTES : MAX_PROGRAM_BYTES));
-  (void)app_keep(app, text);
-  if (is_utf16(text))
-    APP_TRY(from_utf16(app, &text, &bytes, source->origin));
+  const app_buffer decoded = app_decode_whole(source->encoding, text, bytes);
+  free(text);
+  text = app_keep(app, decoded.bytes);
+  bytes = decoded.size;
   /* An excerpt of a binary file helps nobody, and it might be part of a key. */
   if (memchr(text, '\0', bytes))
     return APP_FAIL(app, APP_MISTAKE, "%s is %s, not a program", source->origin,
                     app_is_regular_file(path) && he_file_kind(app->ev, &kind, path) == HE_OK
                         ? app_kind_text(kind)
-                        : "binary, or UTF-16 with no byte order mark");
+                        : "binary, or text that needs an --encoding such as UTF-16LE");
   source->bytes = plain_lines(text, bytes);
   source->text = text;
   return APP_OK;
@@ -72,6 +51,7 @@ app_status source_load(app_context *app, program_source *source) {
   if (source->circuit_path && (source->program_path || source->wrap))
     return APP_FAIL(app, APP_MISTAKE, "--circuit and %s do not go together",
                     source->wrap ? "--wrap" : "-f");
+  APP_TRY(app_check_encoding(app, source->encoding));
   if (source_path(source))
     return read_text(app, source, source_path(source));
   if (app->operands.count > 0) {
@@ -91,9 +71,13 @@ app_status source_require(app_context *app, program_source *source) {
 
 app_status source_parse(app_context *app, he_program **out, const program_source *source,
                         unsigned flags) {
-  if (source->circuit_path)
-    return app_check_about(app, he_program_parse_bristol(app->ev, out, source->text, source->bytes),
-                           source->origin);
+  if (source->circuit_path) {
+    const he_status status = he_program_parse_bristol(app->ev, out, source->text, source->bytes);
+    if (status == HE_ERR_PROGRAM && strstr(source->text, APP_BAD_BYTE))
+      return APP_FAIL(app, APP_MISTAKE, "%s: %s (the file " APP_BAD_BYTE_ADVICE ")", source->origin,
+                      he_message(app->ev));
+    return app_check_about(app, status, source->origin);
+  }
   const he_status status =
       he_program_parse(app->ev, out, source->text, source->bytes, source->wrap, flags);
   if (status == HE_ERR_ARGUMENT && source->wrap)
@@ -108,6 +92,8 @@ void source_complain(app_context *app, const program_source *source, const char 
     app_error(app, "%s", message);
     return;
   }
+  if (source->origin && strncmp(source->text + begin, APP_BAD_BYTE, strlen(APP_BAD_BYTE)) == 0)
+    message = "the program " APP_BAD_BYTE_ADVICE;
   excerpt_place(&line, &column, source->text, begin);
   char *excerpt = excerpt_with_caret(source->text, source->bytes, begin, end);
   if (source->origin || memchr(source->text, '\n', source->bytes))

@@ -3,16 +3,17 @@
 #define APPS_HE_SOURCE_H
 
 #include "common/options.h"
+#include "common/text.h"
 
 #include <jansson.h>
 
 enum { MAX_PROGRAM_BYTES = 16 << 20 };
 
 typedef struct {
-  const char *program_path, *circuit_path, *wrap; /* the options */
-  const char *origin;                             /* for messages; NULL for the command line */
-  size_t lines_before;                            /* of the origin, above `text` */
-  const char *text;                               /* NULL if no program was given */
+  const char *program_path, *circuit_path, *encoding, *wrap; /* the options */
+  const char *origin;  /* for messages; NULL for the command line */
+  size_t lines_before; /* of the origin, above `text` */
+  const char *text;    /* NULL if no program was given */
   size_t bytes;
 } program_source;
 
@@ -21,6 +22,7 @@ typedef struct {
   {"file", "FILE", "read the program from FILE, or - for standard input", \
    .text = &(source)->program_path, .letter = 'f'}, \
   {"circuit", "FILE", "take a Bristol circuit as the program", .text = &(source)->circuit_path}, \
+  APP_ENCODING_OPTION(&(source)->encoding), \
   {"wrap", "T", "wrap every result to the type iN or uN", .text = &(source)->wrap}
 /* clang-format on */
 

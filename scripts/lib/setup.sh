@@ -9,7 +9,8 @@ packages_of() {
   case $1 in
     build)
       echo gcc libc6-dev cmake ninja-build pkgconf libgmp-dev libmpfr-dev libssl-dev \
-        libjansson-dev libedit-dev libcsv-dev libhts-dev zlib1g-dev libopenmpi-dev openmpi-bin
+        libjansson-dev libedit-dev libcsv-dev libicu-dev libhts-dev zlib1g-dev \
+        libopenmpi-dev openmpi-bin
       ;;
     test) echo check git binutils gnuplot-nox time ;;
     slow) echo plink2 valgrind ;;

@@ -102,7 +102,7 @@ START_TEST(cells_have_their_values) {
       {",5\n0,800\n", "column=rr=#2&no-header&separator=,", "5 800"},
       {"dx,rr\nAML,1\nALL,2\nCholesterol total,3\n", RR, "1 2 3"},
       {"rr\n123456789012345678901234567890\n", RR, "123456789012345678901234567890"},
-      {"arm,rr\n Placebo ,1\n,2\nCaf\xe9 \x80,3\n", RR "&group=ARM",
+      {"arm,rr\n Placebo ,1\n,2\nCaf\xe9 \x80,3\n", RR "&group=ARM&encoding=windows-1252",
        "Placebo:1 NA:2 Caf\u00e9 \u20ac:3"},
       {"test,rr\nHDL,1\nLDL,2\nTotal,3\n", RR "&keep-totals", "1 2 3"},
       {"test,rr\nHDL,1\nTotal cholesterol,2\nMaxine,3\n", RR, "1 2 3"},
@@ -224,8 +224,8 @@ START_TEST(bad_files_are_refused) {
       {"\n\n", RR, "holds no table"},
       {"PK\3\4....", RR, "workbook"},
       {"\x1f\x8b\x08", RR, "gzip"},
-      {"rr\n\x81\n", RR, "neither UTF-8 nor Windows-1252"},
-      {"\xff\xfer", RR, "damaged or cut short"},
+      {"rr\n\x81\n", RR, "--encoding"},
+      {"\xff\xfer", RR, "--encoding"},
   };
   check_refusals(examples, COUNT(examples), CSV_FAILED);
   assert_contains(read_bytes("rr\n800\n80\0\n", 11, RR).message, "line 3: a zero byte");
@@ -249,6 +249,7 @@ START_TEST(guesses_are_refused) {
       {"0\n800\n", RR, "no-header", "0 800"},
       {"a,n/a\nb,800\n", SECOND, "skip=1", "800"},
       {"a,-\nb,800\n", SECOND, "skip=1", "800"},
+      {"a,\u2013\nb,800\n", SECOND, "skip=1", "800"},
       {"a,<5\nb,800\n", SECOND, "skip=1", "800"},
       {"a,\nb,800\n", SECOND, "no-header", "NA 800"},
       {"S1,lost\nS2,800\n", SECOND, "skip=1", "800"},
@@ -338,7 +339,6 @@ START_TEST(assumptions_are_noted) {
   assert_contains(read_text("rr\n800\n", "column=rr=#1").notes, "taken as the header");
   assert_contains(read_text("rr\tnote\n1\t800\t\n", RR).notes, "row names");
   assert_contains(read_text("id,rr\n1\n", RR).notes, "too few cells");
-  assert_contains(read_text("rr,\xe9\n1,2\n", RR).notes, "Windows-1252");
 }
 END_TEST
 
@@ -372,13 +372,45 @@ START_TEST(wide_encodings_are_read) {
   char *bytes = malloc(capacity), *in = text, *out = bytes;
   iconv_t converter = iconv_open(encodings[_i / 2], "UTF-8");
   ck_assert_uint_eq(iconv(converter, &in, &left, &out, &room), 0);
-  transcript got = read_bytes(bytes, capacity - room, RR "&group=arm");
+  char arguments[64];
+  snprintf(arguments, sizeof arguments, RR "&group=arm&encoding=%s",
+           _i % 2 || _i == 6 ? "latin2" : encodings[_i / 2]);
+  transcript got = read_bytes(bytes, capacity - room, arguments);
   ck_assert_uint_eq(got.row_count, 20000);
   assert_contains(got.rows, "\U0001f600\u00e9:800 \U0001f600\u00e9:800");
   assert_contains(got.message, "line 20002, column 2: \"end\"");
   iconv_close(converter);
   free(bytes);
   free(text);
+}
+END_TEST
+
+START_TEST(a_bad_byte_matters_only_where_it_is_used) {
+  static const example read[] = {
+      {"Oddzia\xb3 3\nimi\xea,rr\n\xa3ukasz,800\n# \xff\n", RR, "800"},
+      {"city,rr\n\xa3\xf3\x64\xbc,800\n", RR "&group=city&encoding=latin2",
+       "\u0141\u00f3d\u017a:800"},
+      {"\xa3\xf3\x64\xbc\n800\n", "column=rr=\u0142\u00d3D\u0179&encoding=ISO-8859-2", "800"},
+      {"\x83\x7c|rr\n\x83\x7c|800\n", RR "&group=#1&encoding=Shift_JIS", "\u30dd:800"},
+      {"\xe2\xe5\xf1\n800\n", "column=rr=#1", "800"},
+      {"arm,rr\n\ufffd,800\n", RR "&group=arm", "\ufffd:800"},
+      {"\u0386\u0531\u1ea0\n800\n", "column=rr=\u03ac\u0561\u1ea1", "800"},
+  };
+  for (size_t i = 0; i < COUNT(read); i++)
+    check_rows(&read[i]);
+  static const example refused[] = {
+      {"city,rr\n\xa3\xf3\x64\xbc,800\n", RR "&group=city", "line 2, column 1: \"\ufffd"},
+      {"city,rr\nA\xe9,800\n", RR "&group=city", "--encoding"},
+      {"city,rr\nA\x81 ,800\n", RR "&group=city&encoding=Shift_JIS", "--encoding"},
+      {"imi\xea,rr\na,800\n", RR "&group=#1", "--encoding"},
+      {"id,gr\xf6sse\n1,800\n", "column=rr=gr\u00f6sse", "--encoding"},
+      {"id,rr\n1,1\xa0\x30\x31\x32\n", RR, "--encoding"},
+      {"\xa0\x38\n800\n", "column=rr=#1", "--encoding"},
+      {"rr,arm\n1,A\xc3", RR "&group=arm", "--encoding"},
+      {"id,rr\n1,8\nTotal\xa0:,8\n", RR, "--keep-totals"},
+  };
+  check_refusals(refused, COUNT(refused), CSV_FAILED);
+  assert_contains(read_bytes("8\0\n\0", 4, RR).message, "--encoding");
 }
 END_TEST
 
@@ -419,6 +451,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, assumptions_are_noted);
   tcase_add_test(tests, equal_factors_have_one_text);
   tcase_add_loop_test(tests, wide_encodings_are_read, 0, 7);
+  tcase_add_test(tests, a_bad_byte_matters_only_where_it_is_used);
   tcase_add_test(tests, a_late_mark_overturns_an_assumption);
   tcase_add_test(tests, limits_are_refused);
 }

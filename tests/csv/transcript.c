@@ -26,6 +26,8 @@ static void parse_arguments(arguments_read *out, char *text) {
       options->separator = value;
     else if (strcmp(name, "decimal-mark") == 0)
       options->decimal_mark = value;
+    else if (strcmp(name, "encoding") == 0)
+      options->encoding = value;
     else if (strcmp(name, "skip") == 0)
       options->skip = value;
     else if (strcmp(name, "keep-totals") == 0)

@@ -4,7 +4,7 @@
 #ifdef HAVE_GENOME
 #include <string.h>
 
-#include "genome/read/calls.h"
+#include "genome/read/load.h"
 
 static bool read_score(genome_score *score, const void *bytes, size_t size) {
   FILE *stream = fuzz_stream(bytes, size);

@@ -2,7 +2,7 @@
 #include <htslib/vcf.h>
 #include <stdlib.h>
 
-#include "genome/read/calls.h"
+#include "genome/read/load.h"
 #include "support/test.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -260,6 +260,42 @@ START_TEST(faults_are_named) {
 }
 END_TEST
 
+START_TEST(a_bad_byte_matters_only_where_it_is_used) {
+  static const example read[] = {
+      {"#citation=M\xfcller\n" WITH("gen\xe9") "\xe9\n", VCF RS1 "A\tG" ALL, "012", 0},
+      {SNP, "##source=\xe9\n" VCF AT_5 "A\tG\t.\t.\tN=\xe9\tGT\t0/0\t0/1\t1/1\n", "012", 0},
+      {SNP, "# Zo\xeb\nrs1\t1\t5\tAG\n", "1", 0},
+  };
+  check_examples(read, COUNT(read), false);
+  static const example refused[] = {
+      {HEADINGS "rs1\xa0\t1\t5\tG\tA\t1\n", VCF, "--encoding", 0},
+      {WITH("is_dominant\xa0") "True\n", VCF, "--encoding", 0},
+      {SNP, VCF "1\xa0\t5\t.\tA\tG" ALL, "--encoding", 0},
+      {SNP, "rs1\t1\xa0\t5\tAG\n", "--encoding", 0},
+      {HEADINGS "rs1\t1\t5\tG\tA\t0e4097\n", VCF, "exponent of 4096", 0},
+  };
+  check_examples(refused, COUNT(refused), true);
+}
+END_TEST
+
+START_TEST(sample_names_are_decoded) {
+  bcf_hdr_t *header = bcf_hdr_init("w");
+  htsFile *out = hts_open("g", _i ? "wb" : "w");
+  ck_assert(bcf_hdr_add_sample(header, "\xa3ukasz") == 0 && bcf_hdr_write(out, header) == 0);
+  hts_close(out);
+  bcf_hdr_destroy(header);
+  write_text("s", SNP);
+  assert_contains(read_files("g", 0), "--encoding");
+  genome_score score = {0};
+  genome_calls calls = {.score = &score, .encoding = "latin2"};
+  csv_report report = {0};
+  ck_assert(genome_score_load(&score, "s", &report) && genome_calls_load(&calls, "g", &report));
+  ck_assert_str_eq(calls.samples[0], "\u0141ukasz");
+  genome_calls_clear(&calls);
+  genome_score_clear(&score);
+}
+END_TEST
+
 START_TEST(a_score_past_the_limit_is_refused) {
   FILE *file = fopen("s", "w");
   fputs("rsID\teffect_allele\tdosage_0_weight\tdosage_1_weight\tdosage_2_weight\n", file);
@@ -308,6 +344,8 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, chip_rows_give_their_copies);
   tcase_add_test(tests, scoring_files_are_read_however_saved);
   tcase_add_test(tests, faults_are_named);
+  tcase_add_test(tests, a_bad_byte_matters_only_where_it_is_used);
+  tcase_add_loop_test(tests, sample_names_are_decoded, 0, 2);
   tcase_add_test(tests, a_score_past_the_limit_is_refused);
   tcase_add_loop_test(tests, compressed_files_are_read_whole_or_refused, 0, 3);
 }

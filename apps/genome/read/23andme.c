@@ -102,6 +102,9 @@ static bool take_row(genome_calls *calls, const csv_record *row, const csv_lines
     return CSV_FAIL(report, row->line, 0,
                     "the row has %zu cells, not rsid, chromosome, position and genotype",
                     row->count);
+  for (size_t i = 0; i < COLUMNS; i++)
+    if (!csv_check_decoded(report, row->line, i + 1, csv_record_cell(row, i)))
+      return false;
   genome_place place = {genome_chromosome(csv_record_cell(row, CHROMOSOME)), 0};
   const char *position = csv_record_cell(row, POSITION), *letters = csv_record_cell(row, GENOTYPE);
   if (!genome_position(&place.position, position))
@@ -121,13 +124,12 @@ static bool take_row(genome_calls *calls, const csv_record *row, const csv_lines
 }
 
 bool genome_read_23andme(genome_calls *calls, csv_lines *lines) {
-  /* Labels are public, and the name of such a file is often its owner's. */
-  static const char *const label = "sample";
   char separator;
   calls->is_chip = true;
-  if (!read_preamble(calls, lines, &separator) ||
-      !genome_calls_start(calls, &label, 1, lines->report))
+  if (!read_preamble(calls, lines, &separator) || !genome_calls_start(calls, 1, lines->report))
     return false;
+  /* Labels are public, and the name of such a file is often its owner's. */
+  calls->samples[0] = app_format("sample");
   csv_record row = {0};
   csv_status status;
   while ((status = csv_record_read(&row, lines, separator)) == CSV_OK)

@@ -36,8 +36,7 @@ static void build_index(genome_calls *calls) {
   qsort(calls->index, calls->index_size, sizeof *calls->index, compare_entries);
 }
 
-bool genome_calls_start(genome_calls *calls, const char *const *samples, size_t count,
-                        csv_report *report) {
+bool genome_calls_start(genome_calls *calls, size_t count, csv_report *report) {
   const genome_score *score = calls->score;
   if (!calls->by_rsid && calls->build && score->build && calls->build != score->build)
     return CSV_FAIL(report, 0, 0,
@@ -50,21 +49,14 @@ bool genome_calls_start(genome_calls *calls, const char *const *samples, size_t 
   if (count > GENOME_MAX_CALLS / variants)
     return CSV_FAIL(report, 0, 0, "%zu samples are past the limit of %zu for this score", count,
                     GENOME_MAX_CALLS / variants);
-  calls->samples = calloc(count, sizeof *calls->samples);
-  calls->outcomes = calloc(variants, sizeof *calls->outcomes);
-  calls->sites = calloc(variants, sizeof *calls->sites);
-  calls->cells = calloc(variants * count, sizeof *calls->cells);
-  calls->index = calloc(3 * variants, sizeof *calls->index);
-  calls->hits = calloc(variants, sizeof *calls->hits);
-  calls->last_found = calloc(variants, sizeof *calls->last_found);
-  if (!calls->samples || !calls->outcomes || !calls->sites || !calls->cells || !calls->index ||
-      !calls->hits || !calls->last_found)
-    return CSV_NO_MEMORY(report);
-  for (; calls->sample_count < count; calls->sample_count++) {
-    calls->samples[calls->sample_count] = strdup(samples[calls->sample_count]);
-    if (!calls->samples[calls->sample_count])
-      return CSV_NO_MEMORY(report);
-  }
+  calls->samples = app_zeroed(count, sizeof *calls->samples);
+  calls->outcomes = app_zeroed(variants, sizeof *calls->outcomes);
+  calls->sites = app_zeroed(variants, sizeof *calls->sites);
+  calls->cells = app_zeroed(variants * count, sizeof *calls->cells);
+  calls->index = app_zeroed(3 * variants, sizeof *calls->index);
+  calls->hits = app_zeroed(variants, sizeof *calls->hits);
+  calls->last_found = app_zeroed(variants, sizeof *calls->last_found);
+  calls->sample_count = count;
   build_index(calls);
   return true;
 }
@@ -184,21 +176,18 @@ static char *name_change(const char *reference, const char *alternative) {
   for (; from > 1 && to > 1 && strncasecmp(reference + from - 1, alternative + to - 1, 1) == 0;
        to--)
     from--;
-  char *change;
-  return asprintf(&change, "%.*s>%.*s", from, reference, to, alternative) < 0 ? NULL : change;
+  return app_format("%.*s>%.*s", from, reference, to, alternative);
 }
 
 genome_call *genome_calls_alternative(genome_calls *calls, size_t variant, const char *reference,
                                       const char *alternative) {
   char *change = name_change(reference, alternative);
-  if (!change)
-    return NULL;
   genome_alternative **link = &calls->sites[variant].alternatives;
   size_t count = 0;
   for (; *link && strcasecmp((*link)->change, change) != 0; link = &(*link)->next)
     count++;
   if (!*link && count < GENOME_MAX_ALTERNATIVES)
-    *link = calloc(1, sizeof **link + calls->sample_count * sizeof(genome_call));
+    *link = app_zeroed(1, sizeof **link + calls->sample_count * sizeof(genome_call));
   if (!*link) {
     free(change);
     return NULL;

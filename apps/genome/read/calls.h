@@ -46,9 +46,10 @@ typedef struct {
   genome_alternative *alternatives; /* a reference effect allele loses their copies */
 } genome_site;
 
-/* Set the first three fields and zero the rest. */
+/* Set the first four fields and zero the rest. */
 typedef struct {
   const genome_score *score;
+  const char *encoding; /* of the file; NULL for UTF-8 */
   bool by_rsid, flip_strands;
 
   const char *build;
@@ -68,12 +69,6 @@ typedef struct {
   uint64_t *last_found, searches;
 } genome_calls;
 
-/* Reads VCF, BCF or 23andMe text, plain or gzipped. Clear the calls after a failure too. */
-bool genome_calls_load(genome_calls *calls, const char *path, csv_report *report);
-/* The same for the two that are text. */
-bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report);
-/* Counts the variants that were absent as homozygous for the allele that a FASTA file has. */
-bool genome_calls_fill(genome_calls *calls, const char *path, csv_report *report);
 void genome_calls_clear(genome_calls *calls);
 
 /* Whether the genotypes' positions are of another build than the score's, as far as is known. */
@@ -83,9 +78,8 @@ unsigned genome_copies(const genome_calls *calls, size_t variant, size_t sample)
 
 /* ---- For the reader of each format ---- */
 
-/* Once `build` is known. Fails if it is not the score's. */
-bool genome_calls_start(genome_calls *calls, const char *const *samples, size_t count,
-                        csv_report *report);
+/* Once `build` is known. Fails if it is not the score's. The reader then names the samples. */
+bool genome_calls_start(genome_calls *calls, size_t count, csv_report *report);
 /* Sets `hits` to the variants at this place or with one of these IDs, and then to any others that
  * the bases from there to `last` touch; false if there are none. */
 bool genome_calls_find(genome_calls *calls, genome_place place, uint64_t last, const char *ids);
@@ -95,7 +89,7 @@ void genome_calls_set(genome_calls *calls, size_t variant, size_t sample, unsign
                       int copies, int ploidy);
 void genome_calls_doubt(genome_calls *calls, size_t variant, size_t sample);
 /* The calls of an alternative allele, the same ones however often and however padded it is listed.
- * NULL past the limit or without memory. */
+ * NULL past the limit. */
 genome_call *genome_calls_alternative(genome_calls *calls, size_t variant, const char *reference,
                                       const char *alternative);
 void genome_call_set(genome_call *call, int copies, int ploidy);

@@ -109,7 +109,7 @@ static bool take_sibling(genome_calls *calls, size_t index, const genome_record 
 }
 
 static const char *take_variant(genome_calls *calls, size_t index, const genome_record *record) {
-  static const char *const crowded = "gives its site over 1,000 alleles, or more than memory holds";
+  static const char *const crowded = "gives its site over 1,000 alleles";
   const genome_variant *variant = &calls->score->variants[index];
   genome_outcome outcome = GENOME_MATCHED;
   int effect = genome_fit_record(variant, false, record->alleles, record->allele_count);

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "genome/read/alleles.h"
-#include "genome/read/calls.h"
+#include "genome/read/load.h"
 
 /* Builds the index in a folder that is gone again on return. */
 static faidx_t *index_aside(const char *fasta) {

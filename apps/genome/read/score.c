@@ -104,7 +104,11 @@ static bool read_headings(parser *in) {
   in->width = in->record.count;
   for (size_t i = 0; i < in->width; i++)
     for (field at = 0; at < FIELDS; at++) {
-      if (!csv_same_words(csv_record_cell(&in->record, i), HEADINGS[at]))
+      const char *heading = csv_record_cell(&in->record, i);
+      if (strcasestr(heading, HEADINGS[at]) &&
+          !csv_check_decoded(in->report, in->record.line, i + 1, heading))
+        return false;
+      if (!csv_same_words(heading, HEADINGS[at]))
         continue;
       if (in->columns[at])
         return REFUSE(in, at, "two columns are headed %s", HEADINGS[at]);
@@ -128,6 +132,13 @@ static bool read_flag(const parser *in, bool *out, field at) {
   return *out || !*text || csv_same_words(text, "false") || csv_same_words(text, "F") ||
          strcmp(text, "0") == 0 ||
          REFUSE(in, at, "%s is \"%.*s\", not True or False", HEADINGS[at], CSV_SHOWN(text));
+}
+
+static bool check_decoded(const parser *in) {
+  for (field at = 0; at < FIELDS; at++)
+    if (!csv_check_decoded(in->report, in->record.line, in->columns[at], cell(in, at)))
+      return false;
+  return true;
 }
 
 static bool check_kind(const parser *in) {
@@ -199,12 +210,9 @@ static bool add_variant(parser *in) {
   const char *effect = cell(in, EFFECT_ALLELE), *others = cell(in, OTHER_ALLELE);
   others = *others ? others : cell(in, REFERENCE_ALLELE);
   others = *others ? others : cell(in, HM_OTHER_ALLELE);
-  int bytes = asprintf(&variant->effect, "%s %s", effect, others);
-  if (bytes < 0)
-    return CSV_NO_MEMORY(in->report);
-  for (int i = 0; i < bytes; i++)
-    variant->effect[i] =
-        (char)(variant->effect[i] == ',' ? '/' : toupper(variant->effect[i] & 255));
+  variant->effect = app_format("%s %s", effect, others);
+  for (char *at = variant->effect; *at; at++)
+    *at = (char)(*at == ',' ? '/' : toupper(*at & 255));
   variant->others = variant->effect + strlen(effect) + 1;
   variant->others[-1] = '\0';
   in->score->variant_count++;
@@ -236,7 +244,8 @@ static bool read_variants(parser *in) {
   while ((status = csv_record_read(&in->record, &in->lines, in->separator)) == CSV_OK) {
     if (*csv_record_cell(&in->record, 0) == '#')
       continue;
-    if (!check_width(in) || !check_kind(in) || !add_terms(in) || !add_variant(in))
+    if (!check_width(in) || !check_decoded(in) || !check_kind(in) || !add_terms(in) ||
+        !add_variant(in))
       return false;
     note_possible_cut(in);
   }
@@ -251,14 +260,13 @@ static bool read_variants(parser *in) {
 
 bool genome_score_read(genome_score *score, csv_read_fn *read, void *source, csv_report *report) {
   /* Pages that are never touched cost nothing. */
-  score->variants = malloc(GENOME_MAX_TERMS * sizeof *score->variants);
-  score->terms = malloc(GENOME_MAX_TERMS * sizeof *score->terms);
-  if (!score->variants || !score->terms)
-    return CSV_NO_MEMORY(report);
+  score->variants = app_zeroed(GENOME_MAX_TERMS, sizeof *score->variants);
+  score->terms = app_zeroed(GENOME_MAX_TERMS, sizeof *score->terms);
   parser in = {.score = score,
                .report = report,
                .lines = {.read = read,
                          .source = source,
+                         .encoding = score->encoding,
                          .max_line_bytes = CSV_MAX_RECORD_BYTES,
                          .report = report}};
   bool done = read_properties(&in) && read_headings(&in) && read_variants(&in);

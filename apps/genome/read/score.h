@@ -32,14 +32,17 @@ typedef struct {
   csv_number weight;
 } genome_term;
 
+/* Set the encoding and zero the rest. */
 typedef struct {
+  const char *encoding; /* of the file; NULL for UTF-8 */
+
   genome_variant *variants;
   genome_term *terms;
   size_t variant_count, term_count;
   const char *build; /* of the variants' places */
 } genome_score;
 
-/* Both start from a zeroed score, which needs clearing after a failure too. */
+/* The score needs clearing after a failure too. */
 bool genome_score_load(genome_score *score, const char *path, csv_report *report);
 bool genome_score_read(genome_score *score, csv_read_fn *read, void *source, csv_report *report);
 void genome_score_clear(genome_score *score);

@@ -38,11 +38,7 @@ bool genome_source_open(genome_source *source, const char *path, csv_report *rep
   int descriptor = piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return CSV_FAIL(report, 0, 0, "cannot open it: %s", strerror(errno));
-  hFILE *stream = hdopen(descriptor, "r");
-  if (!stream) {
-    close(descriptor);
-    return CSV_NO_MEMORY(report);
-  }
+  hFILE *stream = app_need(hdopen(descriptor, "r"));
   if (open_stream(source, stream, report))
     return true;
   hclose_abruptly(stream);

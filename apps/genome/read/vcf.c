@@ -63,12 +63,20 @@ static const char *build_of(const bcf_hdr_t *header) {
 }
 
 static bool start(parser *in) {
-  in->record = bcf_init();
-  if (!in->record)
-    return CSV_NO_MEMORY(in->report);
-  in->calls->build = build_of(in->header);
-  return genome_calls_start(in->calls, (const char *const *)in->header->samples,
-                            (size_t)bcf_hdr_nsamples(in->header), in->report);
+  genome_calls *calls = in->calls;
+  in->record = app_need(bcf_init());
+  calls->build = build_of(in->header);
+  if (!genome_calls_start(calls, (size_t)bcf_hdr_nsamples(in->header), in->report))
+    return false;
+  for (size_t i = 0; i < calls->sample_count; i++) {
+    const char *name = in->header->samples[i];
+    /* The names are all the text that is taken from BCF. VCF was decoded before htslib saw it. */
+    calls->samples[i] = in->line ? app_format("%s", name)
+                                 : app_decode_whole(calls->encoding, name, strlen(name)).bytes;
+    if (!csv_check_decoded(in->report, in->line, FIXED_COLUMNS + i + 1, calls->samples[i]))
+      return false;
+  }
+  return true;
 }
 
 static bool take_record(parser *in, genome_place place) {
@@ -120,9 +128,10 @@ static bool read_text_header(parser *in, csv_lines *lines) {
       return CSV_FAIL(in->report, lines->number, 0, "a VCF header must end with a #CHROM line");
     if (in->text.l > MAX_HEADER_BYTES)
       return CSV_FAIL(in->report, lines->number, 0, "the header is past the limit of 256 MiB");
-    if (*line && ksprintf(&in->text, "%s\n", line) < 0)
-      return CSV_NO_MEMORY(in->report);
+    if (*line)
+      (void)app_need(ksprintf(&in->text, "%s\n", line) < 0 ? NULL : in);
   }
+  in->line = lines->number;
   in->header = bcf_hdr_init("r");
   return (in->header && bcf_hdr_parse(in->header, in->text.s) == 0) ||
          CSV_FAIL(
@@ -181,11 +190,13 @@ static bool take_line(parser *in, const csv_lines *lines, char *line) {
   if (columns != expected)
     return CSV_FAIL(in->report, in->line, 0, "the record has %zu columns where the header has %zu",
                     columns, expected);
-  if (kputs(line, ks_clear(&in->text)) < 0)
-    return CSV_NO_MEMORY(in->report);
+  (void)app_need(kputs(line, ks_clear(&in->text)) < 0 ? NULL : in);
   char *cells[FIXED_COLUMNS];
   for (size_t i = 0; i < FIXED_COLUMNS; i++)
     cells[i] = strsep(&line, "\t");
+  for (size_t i = CHROM; i <= ALT; i++)
+    if (!csv_check_decoded(in->report, in->line, i + 1, cells[i]))
+      return false;
   genome_place place = {genome_chromosome(cells[CHROM]), 0};
   if (!genome_position(&place.position, cells[POS]))
     return CSV_FAIL(in->report, in->line, POS + 1, "\"%.*s\" is not a position",

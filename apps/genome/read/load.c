@@ -1,7 +1,9 @@
-#include "genome/read/formats.h"
+#include "genome/read/load.h"
 
 #include <string.h>
 #include <strings.h>
+
+#include "genome/read/formats.h"
 
 enum { MAX_LINE_BYTES = 256 << 20 };
 
@@ -26,8 +28,11 @@ static bool is_vcf(csv_lines *lines, bool *out) {
 }
 
 bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report) {
-  csv_lines lines = {
-      .read = read, .source = source, .max_line_bytes = MAX_LINE_BYTES, .report = report};
+  csv_lines lines = {.read = read,
+                     .source = source,
+                     .encoding = calls->encoding,
+                     .max_line_bytes = MAX_LINE_BYTES,
+                     .report = report};
   bool vcf_text;
   bool done = is_vcf(&lines, &vcf_text) &&
               (vcf_text ? genome_read_vcf(calls, &lines) : genome_read_23andme(calls, &lines));
