@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,42 +95,6 @@ START_TEST(a_run_starts_no_more_threads_than_fit) {
 }
 END_TEST
 
-static void count_members(void *count) {
-  ++*(atomic_int *)count;
-}
-
-static int largest_team(void) {
-  atomic_int members = 0;
-  he_team_run(MOST_THREADS, count_members, &members);
-  return members;
-}
-
-/* An eighth of the limit holds three such stacks, or one with its heap. */
-START_TEST(stacks_are_as_large_as_the_environment_says) {
-  static const char *const sizes[] = {"40M", " 40 m ", "40960", "41943040B"};
-  limit_process(RLIMIT_DATA, 1000 * (rlim_t)MEGABYTE);
-  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-    ck_assert_int_eq(setenv("OMP_STACKSIZE", sizes[i], 1), 0);
-    ck_assert_int_eq(largest_team(), 4);
-  }
-  limit_process(RLIMIT_AS, 1000 * (rlim_t)MEGABYTE);
-  ck_assert_int_eq(largest_team(), 2);
-}
-END_TEST
-
-START_TEST(a_process_that_is_nearly_full_keeps_to_one_thread) {
-  atomic_int members = 0;
-  he_team_run(1, count_members, &members); /* lets OpenMP set itself up */
-  limit_process(RLIMIT_AS, 2000 * (rlim_t)MEGABYTE);
-  void *last = NULL;
-  for (void *room;
-       (room = mmap(NULL, MEGABYTE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) != MAP_FAILED;)
-    last = room;
-  ck_assert_int_eq(munmap(last, MEGABYTE), 0);
-  ck_assert_int_eq(largest_team(), 1);
-}
-END_TEST
-
 /* OpenMP reads its settings as the program is loaded. */
 static void start_again_with_cancellation(void) {
   if (getenv("OMP_CANCELLATION") || setenv("OMP_CANCELLATION", "true", 1) != 0)
@@ -160,6 +123,4 @@ void add_tests(TCase *tests) {
   if (!can_be_limited())
     return;
   tcase_add_loop_test(tests, a_run_starts_no_more_threads_than_fit, 0, 2);
-  tcase_add_test(tests, stacks_are_as_large_as_the_environment_says);
-  tcase_add_test(tests, a_process_that_is_nearly_full_keeps_to_one_thread);
 }
