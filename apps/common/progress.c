@@ -104,7 +104,7 @@ static bool follow_library(void *context, double done) {
   return app_step_advance(context, done);
 }
 
-static bool only_listen(void *context, double done) {
+static bool check_interrupt(void *context, double done) {
   (void)context, (void)done;
   return !app_interrupted();
 }
@@ -121,7 +121,7 @@ void app_step_begin(app_context *app, const char *label) {
 }
 
 void app_step_begin_by_hand(app_context *app, const char *label) {
-  begin(app, label, only_listen);
+  begin(app, label, check_interrupt);
 }
 
 void app_step_hide(app_context *app) {

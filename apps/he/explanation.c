@@ -14,7 +14,7 @@ typedef struct {
   app_counts counts;
 } ranked_part;
 
-static int dearest_first(const void *left, const void *right) {
+static int slowest_first(const void *left, const void *right) {
   const ranked_part *a = left, *b = right;
   if (a->counts.eval_seconds != b->counts.eval_seconds)
     return a->counts.eval_seconds > b->counts.eval_seconds ? -1 : 1;
@@ -70,7 +70,7 @@ static void add_operators(text_grid *grid, const explanation *e) {
   ranked_part *ranked = app_zeroed(count, sizeof *ranked);
   for (size_t i = 0; i < count; i++)
     ranked[i] = (ranked_part){i + 1, app_counts_of_cost(e->cost, i + 1)};
-  qsort(ranked, count, sizeof *ranked, dearest_first);
+  qsort(ranked, count, sizeof *ranked, slowest_first);
 
   app_counts rest = {0};
   for (size_t i = 0; i < count; i++) {

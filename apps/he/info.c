@@ -4,7 +4,7 @@
 #include "grid.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -109,9 +109,7 @@ static app_status describe_key(app_context *app, const char *path) {
   he_key *key = NULL;
   APP_TRY(app_check_file(app, he_key_load(app->ev, &key, path), path));
   const he_kind kind = he_key_kind(key);
-  const char *name = kind == HE_SECRET_KEY   ? "secret key"
-                     : kind == HE_PUBLIC_KEY ? "public key"
-                                             : "evaluation key";
+  const char *name = strchr(app_kind_text(kind), ' ') + 1; /* without its article */
   struct stat file = {0};
   (void)stat(path, &file);
   print_description(app, (description){name, he_key_fingerprint(key), he_key_params(key),

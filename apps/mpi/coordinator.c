@@ -123,7 +123,7 @@ static app_status run_schedule(schedule *s) {
     else if (has_task(s))
       APP_TRY(compute_next(s));
     else
-      rest();
+      sleep_between_polls();
   }
   return APP_OK;
 }

@@ -6,10 +6,10 @@
 /* A failed MPI call ends the whole job by itself, so none is checked here. */
 
 enum { TAG_ORDER, TAG_REPORT, TAG_BYTES };
-enum { PIECE_BYTES = 1 << 30, REST_NANOSECONDS = 500000, REPORT_NUMBERS = 7 };
+enum { PIECE_BYTES = 1 << 30, SLEEP_NANOSECONDS = 500000 };
 
-void rest(void) {
-  (void)nanosleep(&(struct timespec){.tv_nsec = REST_NANOSECONDS}, NULL);
+void sleep_between_polls(void) {
+  (void)nanosleep(&(struct timespec){.tv_nsec = SLEEP_NANOSECONDS}, NULL);
 }
 
 /* A probe that finds nothing may still have drawn a message in, so it looks twice. */
@@ -27,30 +27,21 @@ void send_order(int rank, uint64_t order) {
 uint64_t await_order(void) {
   uint64_t order = ORDER_STOP;
   while (!has_come(COORDINATOR, TAG_ORDER, MPI_STATUS_IGNORE))
-    rest();
+    sleep_between_polls();
   MPI_Recv(&order, 1, MPI_UINT64_T, COORDINATOR, TAG_ORDER, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   return order;
 }
 
 void send_report(const worker_report *report) {
-  const app_counts *counts = &report->counts;
-  const double numbers[REPORT_NUMBERS] = {
-      (double)report->bytes, counts->denoises,     counts->full_adders,    counts->and_gates,
-      counts->xor_gates,     counts->eval_seconds, counts->denoise_seconds};
-  MPI_Send(numbers, REPORT_NUMBERS, MPI_DOUBLE, COORDINATOR, TAG_REPORT, MPI_COMM_WORLD);
+  MPI_Send(report, sizeof *report, MPI_BYTE, COORDINATOR, TAG_REPORT, MPI_COMM_WORLD);
 }
 
 bool poll_report(worker_report *report, int *rank) {
   MPI_Status status;
-  double numbers[REPORT_NUMBERS];
   if (!has_come(MPI_ANY_SOURCE, TAG_REPORT, &status))
     return false;
   *rank = status.MPI_SOURCE;
-  MPI_Recv(numbers, REPORT_NUMBERS, MPI_DOUBLE, *rank, TAG_REPORT, MPI_COMM_WORLD,
-           MPI_STATUS_IGNORE);
-  *report =
-      (worker_report){(uint64_t)numbers[0],
-                      {numbers[1], numbers[2], numbers[3], numbers[4], numbers[5], numbers[6]}};
+  MPI_Recv(report, sizeof *report, MPI_BYTE, *rank, TAG_REPORT, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   return true;
 }
 

@@ -24,7 +24,6 @@ void send_report(const worker_report *report);
 bool poll_report(worker_report *report, int *rank);
 void send_bytes(const void *bytes, size_t size);
 void receive_bytes(void *bytes, size_t size, int rank);
-/* A moment's sleep between polls. */
-void rest(void);
+void sleep_between_polls(void);
 
 #endif

@@ -22,10 +22,8 @@ void *he_alloc_aligned(size_t count, size_t size) {
   const size_t alignment = bytes >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES;
   bytes = (HE_MAX(bytes, 1) + alignment - 1) / alignment * alignment;
   void *memory = aligned_alloc(alignment, bytes);
-#ifdef MADV_HUGEPAGE
   if (memory && alignment == HUGE_PAGE_BYTES)
     (void)madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
   return memory;
 }
 

@@ -2,11 +2,11 @@
 #include "support/party.h"
 
 START_TEST(every_failed_allocation_is_a_clean_error) {
-  sweep(_i / ERRAND_COUNT, _i % ERRAND_COUNT, FAULT_OF_MEMORY, 1);
+  sweep(_i / SCENARIO_COUNT, _i % SCENARIO_COUNT, FAULT_OF_MEMORY, 1);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, every_failed_allocation_is_a_clean_error, 0,
-                      PARTY_KINDS * ERRAND_COUNT);
+                      PARTY_KINDS * SCENARIO_COUNT);
 }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "support/party.h"
 
-/* All that an errand makes, so that it can return at its first failure. */
+/* All that a scenario makes, so that it can return at its first failure. */
 typedef struct {
   const party *given;
   he_evaluator *ev;
@@ -21,9 +21,9 @@ typedef struct {
   void *bytes;
   size_t size;
   int64_t answer;
-} desk;
+} handles;
 
-static void clear_desk(desk *d) {
+static void clear_handles(handles *d) {
   he_evaluator_free(d->ev);
   he_job_free(d->job);
   he_encoder_free(d->encoder);
@@ -39,7 +39,7 @@ static void clear_desk(desk *d) {
   he_bytes_free(d->bytes, d->size);
 }
 
-static he_status make_keys(desk *d) {
+static he_status make_keys(handles *d) {
   HE_TRY(he_params_preset(d->ev, &d->params, "toy", 1));
   HE_TRY(he_keygen(d->ev, &d->keys[0], &d->keys[1], &d->keys[2], d->given->params));
   HE_TRY(he_key_save(d->ev, "new.key", d->keys[2]));
@@ -55,7 +55,7 @@ static void ignore_bit(void *context, const char *gate, uint64_t denoises, const
   (void)context, (void)gate, (void)denoises, (void)bit;
 }
 
-static he_status operate_and_store(desk *d) {
+static he_status operate_and_store(handles *d) {
   HE_TRY(he_encrypt(d->ev, d->x, d->given->secret, "i3", -1));
   HE_TRY(he_constant(d->ev, d->y, -7));
   HE_TRY(he_mul(d->ev, d->x, d->x, d->y));
@@ -68,11 +68,11 @@ static he_status operate_and_store(desk *d) {
   return he_decrypt(d->ev, &d->answer, d->given->secret, d->x);
 }
 
-static he_status parse(desk *d, const char *text) {
+static he_status parse(handles *d, const char *text) {
   return he_program_parse(d->ev, &d->program, text, strlen(text), NULL, 0);
 }
 
-static he_status run_on_three(desk *d) {
+static he_status run_on_three(handles *d) {
   mpz_t plain;
   mpz_init_set_si(plain, 3);
   const he_status status =
@@ -85,20 +85,20 @@ static he_status run_on_three(desk *d) {
   return he_decrypt(d->ev, &d->answer, d->given->secret, d->y);
 }
 
-static he_status compile(desk *d, const char *text) {
+static he_status compile(handles *d, const char *text) {
   HE_TRY(parse(d, text));
   HE_TRY(he_program_declare(d->ev, d->program, "a", "u2", NULL));
   return he_program_compile(d->ev, d->program, d->given->params);
 }
 
-static he_status run_program(desk *d) {
+static he_status run_program(handles *d) {
   HE_TRY(compile(
       d,
       "b = a^2 - 5; b / (a - 1) + a % 3 + max(sqrt(b), clz(a)) + (a == 3 ? rotl(a, a) : a >> a)"));
   return run_on_three(d);
 }
 
-static he_status run_bristol(desk *d) {
+static he_status run_bristol(handles *d) {
   HE_TRY(compile(d, "u3(a * a - 2)"));
   HE_TRY(he_program_export_bristol(d->ev, &d->bytes, &d->size, d->program));
   he_program_free(d->program);
@@ -116,7 +116,7 @@ static bool add_up(void *context, const char *label, const mpz_srcptr *cells, si
 }
 
 /* The rows are (p, 1), (q, missing) and (p, 3), and k is 1. */
-static he_status start_job(desk *d, const char *text, const char *checkpoint) {
+static he_status start_job(handles *d, const char *text, const char *checkpoint) {
   static const mp_limb_t values[] = {1, 0, 3};
   HE_TRY(he_encoder_new(d->ev, &d->encoder, d->given->secret, NULL, "g", "a note"));
   HE_TRY(he_encoder_add_column(d->ev, d->encoder, "a", "u2", "10"));
@@ -133,24 +133,24 @@ static he_status start_job(desk *d, const char *text, const char *checkpoint) {
   return he_job_start(d->ev, d->job, "out.he", checkpoint);
 }
 
-static he_status finish_job(desk *d) {
+static he_status finish_job(handles *d) {
   HE_TRY(he_job_finish(d->ev, &d->tables[2], d->job));
   return he_table_decrypt(d->ev, d->given->secret, d->tables[2], add_up, &d->answer);
 }
 
-static he_status fold_rows(desk *d) {
+static he_status fold_rows(handles *d) {
   HE_TRY(start_job(d, "mean(a) + k, max(a), sd(a)", "kept"));
   return finish_job(d);
 }
 
-static he_status map_rows(desk *d) {
+static he_status map_rows(handles *d) {
   HE_TRY(start_job(d, "a + k * (a - 1) + (a > 2)", NULL));
   HE_TRY(he_job_compute_chunk(d->ev, &d->bytes, &d->size, d->job, 0));
   HE_TRY(he_job_accept_chunk(d->ev, d->job, d->bytes, d->size));
   return finish_job(d);
 }
 
-static he_status estimate_rows(desk *d) {
+static he_status estimate_rows(handles *d) {
   HE_TRY(he_table_sketch(d->ev, &d->tables[0], d->given->params, 9 * 256, (const char *[]){"a"},
                          (const char *[]){"u3"}, 1));
   HE_TRY(parse(d, "sum(a >> 2) % 128"));
@@ -161,10 +161,10 @@ static he_status estimate_rows(desk *d) {
 }
 
 /* Each answers 7. */
-static he_status (*const errands[ERRAND_COUNT])(desk *) = {
+static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
     make_keys, operate_and_store, run_program, run_bristol, fold_rows, map_rows, estimate_rows};
 
-static he_status attempt(desk *d, int errand) {
+static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();
   d->x = he_int_new();
   d->y = he_int_new();
@@ -172,7 +172,7 @@ static he_status attempt(desk *d, int errand) {
     return HE_ERR_MEMORY;
   HE_TRY(he_evaluator_set_threads(d->ev, 1));
   HE_TRY(he_evaluator_set_key(d->ev, d->given->eval));
-  return errands[errand](d);
+  return scenarios[scenario](d);
 }
 
 /* Whatever is there is whole, and out.he is never lost. */
@@ -210,19 +210,19 @@ static int first_free_descriptor(void) {
   return descriptor;
 }
 
-void sweep(int party_kind, int errand, fault_kind kind, long stride) {
+void sweep(int party_kind, int scenario, fault_kind kind, long stride) {
   party p = party_new(party_kind);
   require_ok(p.ev, he_int_save(p.ev, "out.he", party_encrypt(&p, 0, "u1", 1)));
   const int descriptor = first_free_descriptor();
   bool struck = true;
   for (long calls = (long)random_below(stride); struck; calls += stride) {
-    desk d = {.given = &p};
+    handles d = {.given = &p};
     long leaked;
     fault_arm(kind, calls);
-    const he_status status = attempt(&d, errand);
+    const he_status status = attempt(&d, scenario);
     char message[1024];
     (void)snprintf(message, sizeof message, "%s", he_message(d.ev));
-    clear_desk(&d);
+    clear_handles(&d);
     struck = fault_disarm(&leaked);
 
     const he_status expected = kind == FAULT_OF_MEMORY ? HE_ERR_MEMORY : HE_ERR_IO;

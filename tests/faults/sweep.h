@@ -4,9 +4,9 @@
 
 #include "faults/faults.h"
 
-enum { ERRAND_COUNT = 7 };
+enum { SCENARIO_COUNT = 7 };
 
 /* Tries every `stride`th fault, from a random one of the first. */
-void sweep(int party_kind, int errand, fault_kind kind, long stride);
+void sweep(int party_kind, int scenario, fault_kind kind, long stride);
 
 #endif

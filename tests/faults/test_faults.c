@@ -11,7 +11,7 @@ START_TEST(every_failed_read_or_write_is_a_clean_error) {
 END_TEST
 
 START_TEST(a_sample_of_failed_allocations_are_clean_errors) {
-  sweep(_i / ERRAND_COUNT, _i % ERRAND_COUNT, FAULT_OF_MEMORY, 23);
+  sweep(_i / SCENARIO_COUNT, _i % SCENARIO_COUNT, FAULT_OF_MEMORY, 23);
 }
 END_TEST
 
@@ -109,7 +109,7 @@ void add_tests(TCase *tests) {
                       sizeof MISHAPS / sizeof *MISHAPS);
   tcase_add_test(tests, a_secret_key_stays_private_though_a_file_came_and_went);
   tcase_add_test(tests, a_chunk_can_be_computed_after_memory_ran_out);
-  tcase_add_loop_test(tests, every_failed_read_or_write_is_a_clean_error, 0, ERRAND_COUNT);
+  tcase_add_loop_test(tests, every_failed_read_or_write_is_a_clean_error, 0, SCENARIO_COUNT);
   tcase_add_loop_test(tests, a_sample_of_failed_allocations_are_clean_errors, 0,
-                      PARTY_KINDS * ERRAND_COUNT);
+                      PARTY_KINDS * SCENARIO_COUNT);
 }

@@ -80,7 +80,7 @@ HE_API void he_evaluator_set_portable(he_evaluator *ev, bool portable);
 /* Draws all later keys and encryptions from `seed`: repeatable, and so no secret at all. */
 HE_API void he_evaluator_seed_insecure(he_evaluator *ev, uint64_t seed);
 
-/* Hears how much of a long call is done, from 0 to 1, on any thread but one at a time.
+/* Is told how much of a long call is done, from 0 to 1, on any thread but one at a time.
  * Returning false cancels the call. It must not use the evaluator or the call's key. */
 typedef bool he_progress_fn(void *context, double done);
 HE_API void he_evaluator_set_progress(he_evaluator *ev, he_progress_fn *progress, void *context);
@@ -102,7 +102,7 @@ typedef enum he_figure {
   HE_FULL_ADDERS = 1,     /* half adders too */
   HE_AND_GATES = 2,       /* outside adders */
   HE_XOR_GATES = 3,       /* outside adders */
-  HE_EVAL_SECONDS = 4,    /* by the clock on the wall */
+  HE_EVAL_SECONDS = 4,    /* wall-clock time */
   HE_DENOISE_SECONDS = 5, /* the share of HE_EVAL_SECONDS that went to denoising */
   HE_MEMORY_BYTES = 6,    /* of a cost only: key, circuit and ciphertexts, at the run's peak */
   HE_OUTPUT_BYTES = 7,    /* of a cost only: the results, stored */
@@ -350,7 +350,7 @@ HE_API const char *he_table_note(const he_table *table);
 /* One of a table's single values, as its integer: an he_int has no decimal places. */
 HE_CALL he_table_value(he_evaluator *ev, he_int *out, const he_table *table, const char *name);
 
-/* Hears each row in order. A missing cell is NULL, and so is the label if there are none.
+/* Receives each row in order. A missing cell is NULL, and so is the label if there are none.
  * Both live until the callback returns. Returning false cancels. */
 typedef bool he_row_fn(void *context, const char *label, const mpz_srcptr *cells, size_t count);
 HE_CALL he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_table *table,
