@@ -59,6 +59,18 @@ START_TEST(closed_descriptors_damage_no_file) {
 }
 END_TEST
 
+#ifdef HAVE_GENOME
+START_TEST(nor_do_they_in_he_genome) {
+  prints("he keygen --preset paper-1024 --out k; ln -s \"$SOURCE\"/examples/genome/* .; {"
+         " he-genome encrypt --key k/secret.key --score score.txt --out g.he 23andme.txt;"
+         "he-genome score --key k/eval.key --score score.txt --checkpoint c --out r.he g.he;"
+         "he-genome score --key k/eval.key --score score.txt --checkpoint c --out r.he g.he;"
+         "} >&- 2>&-;" DECRYPT "r.he",
+         "sample,score\nsample,0.883300\n");
+}
+END_TEST
+#endif
+
 START_TEST(a_result_that_was_not_printed_is_a_failure) {
   static const char *const commands[] = {"he eval 1+1",
                                          "echo 1+1 | he eval",
@@ -95,6 +107,9 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, run_spares_a_foreign_file_before_it_loads_anything);
   tcase_add_test(tests, a_trace_is_private);
   tcase_add_loop_test(tests, closed_descriptors_damage_no_file, 0, COUNT(CLOSED));
+#ifdef HAVE_GENOME
+  tcase_add_test(tests, nor_do_they_in_he_genome);
+#endif
   tcase_add_test(tests, a_result_that_was_not_printed_is_a_failure);
   if (shell("unshare -Urm mount --bind . .").status == 0)
     tcase_add_test(tests, a_mounted_file_is_refused_before_the_work);
