@@ -30,7 +30,7 @@ bool csv_is_comment(const csv_record *record, size_t width) {
     return false;
   bool is_id = record->count > 1 && csv_is_digits(first + 1);
   return !is_id && !csv_is_error_value(first) &&
-         (record->count != width || first[1] == ' ' || (width == 1 && !first[1]) ||
+         (record->count != width || csv_space_bytes(first + 1) || (width == 1 && !first[1]) ||
           (width > 1 && csv_record_filled(record) == 1));
 }
 

@@ -1,5 +1,6 @@
 /* A spreadsheet's totals and subtotals would pass for rows, and spoil every statistic. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "csv/state.h"
@@ -11,16 +12,19 @@ static const char *const doubtful[CSV_DOUBTFUL_LABELS] = {"SD",    "S.D.",     "
                                                           "Min",   "Max",      "Minimum", "Maximum",
                                                           "Count", "Variance", "Overall", "All"};
 
+static int compare_word(const void *key, const void *word) {
+  return csv_compare_words(key, *(const char *const *)word);
+}
+
 /* Whether the text is a summary's word up to the first of `ends`. */
 static bool is_summary_word(const char *text, const char *ends) {
+  /* Sorted. */
   static const char *const words[] = {
-      "total",    "totals",  "subtotal", "sub-total", "grand total",
-      "overall",  "sum",     "count",    "mean",      "average",
-      "avg",      "median",  "min",      "minimum",   "max",
-      "maximum",  "sd",      "s.d",      "std",       "stdev",
-      "stddev",   "std dev", "std. dev", "st. dev",   "standard deviation",
-      "variance", "sem",     "summe",    "gesamt",    "mittelwert",
-      "moyenne"};
+      "average",  "avg",    "count",   "gesamt",    "grand total",        "max",     "maximum",
+      "mean",     "median", "min",     "minimum",   "mittelwert",         "moyenne", "overall",
+      "s.d",      "sd",     "sem",     "st. dev",   "standard deviation", "std",     "std dev",
+      "std. dev", "stddev", "stdev",   "sub-total", "subtotal",           "sum",     "summe",
+      "total",    "totals", "variance"};
   char word[32] = "";
   if (isdigit((unsigned char)*text))
     return false;
@@ -33,10 +37,8 @@ static bool is_summary_word(const char *text, const char *ends) {
   if (length >= sizeof word)
     return false;
   memcpy(word, text, length);
-  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-    if (csv_same_words(word, words[i]))
-      return true;
-  return false;
+  return bsearch(word, (const void *)words, sizeof words / sizeof *words, sizeof *words,
+                 compare_word) != NULL;
 }
 
 /* "Mean:" and "Total (n=2)" always are, and so is pandas' "All", though not the leukaemia ALL.

@@ -33,10 +33,11 @@ static size_t leading_spaces(const char *text) {
 
 char *csv_trim(char *text) {
   text += leading_spaces(text);
-  char *end = text;
-  for (char *at = text; *at; at += leading_spaces(at))
-    end = ++at;
-  *end = '\0';
+  for (int32_t last = (int32_t)strlen(text); last > 0; text[last] = '\0') {
+    U8_BACK_1((const uint8_t *)text, 0, last);
+    if (!csv_space_bytes(text + last))
+      break;
+  }
   return text;
 }
 

@@ -57,6 +57,7 @@ START_TEST(cells_have_their_values) {
   static const example examples[] = {
       {"789\r\n727\r\n\r\n", RR, "789 727"},
       {"789\n727\n", "column=rr=#1:u11&no-header", "789 727"},
+      {"#\u00a0Subject\n789\n727\n", RR, "789 727"},
       {"Subject 8\n\n789\n727\n", "column=rr=#1", "789 727"},
       {"0.5,\n1.5,\n", SECONDS, "500 1500"},
       {"789;\n727;\n", RR, "789 727"},
@@ -137,8 +138,11 @@ START_TEST(a_stray_separator_parts_nothing) {
 END_TEST
 
 START_TEST(summaries_are_refused_wherever_they_stand) {
-  static const char *const labels[] = {"Total", "Mean:",       "AVG.",      "SD",       "Min",
-                                       "Max",   "Total (n=2)", "Std. Dev.", "Subtotal", "Mean RR"};
+  static const char *const labels[] = {
+      "Total",    "Mean:",     "AVG.",        "SD",
+      "Min",      "Max",       "Total (n=2)", "Std. Dev.",
+      "Subtotal", "Mean RR",   "Average",     "Variance",
+      "St. dev",  "Sub-total", "Summe",       "Standard deviation"};
   for (size_t i = 0; i < COUNT(labels); i++) {
     char text[128];
     snprintf(text, sizeof text, "id,rr\n1,8\n%s,8\n%s", labels[i],
