@@ -1,29 +1,35 @@
 #include "base/type.h"
 
-#include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/memory.h"
 
-/* No bound within HE_MAX_BITS is longer in decimal, since log10(2) < 1/3. */
-enum { MAX_DIGITS = HE_MAX_BITS / 3 };
-
 void he_type_init(he_type *type) {
+  *type = (he_type){.kind = HE_NUMBER};
   mpz_inits(type->low, type->high, NULL);
-  type->places = 0;
-  type->declared = false;
 }
 
 void he_type_clear(he_type *type) {
   mpz_clears(type->low, type->high, NULL);
+  he_categories_release(type->categories);
+}
+
+void he_type_copy_meaning(he_type *out, const he_type *type) {
+  he_categories *categories = he_categories_share(type->categories);
+  he_categories_release(out->categories);
+  out->categories = categories;
+  out->kind = type->kind;
+  out->places = type->places;
+  out->real = type->real;
+  out->nullable = type->nullable;
+}
+
+void he_type_drop_meaning(he_type *out) {
+  he_type_copy_meaning(out, &(const he_type){.kind = HE_NUMBER});
 }
 
 void he_type_copy(he_type *out, const he_type *type) {
   mpz_set(out->low, type->low);
   mpz_set(out->high, type->high);
-  out->places = type->places;
+  he_type_copy_meaning(out, type);
   out->declared = type->declared;
 }
 
@@ -32,7 +38,7 @@ void he_type_set_bits(he_type *out, size_t bits, bool is_signed) {
   mpz_setbit(out->high, bits - is_signed);
   mpz_mul_si(out->low, out->high, is_signed ? -1 : 0);
   mpz_sub_ui(out->high, out->high, 1);
-  out->places = 0;
+  he_type_drop_meaning(out);
   out->declared = true;
 }
 
@@ -42,7 +48,7 @@ void he_type_set_range(he_type *out, const mpz_t low, const mpz_t high) {
   mpz_set(out->low, low);
   mpz_swap(out->high, kept_high);
   mpz_clear(kept_high);
-  out->places = 0;
+  he_type_drop_meaning(out);
   out->declared = false;
 }
 
@@ -67,12 +73,18 @@ void he_type_widen(he_type *out, const he_type *other) {
     mpz_set(out->low, other->low);
   if (mpz_cmp(other->high, out->high) > 0)
     mpz_set(out->high, other->high);
+  out->real |= other->real;
+  out->nullable |= other->nullable;
 }
 
 size_t he_type_bits(const he_type *type) {
   const size_t low = magnitude_bits(type->low), high = magnitude_bits(type->high);
   const size_t bits = HE_MAX(low, high) + he_type_is_signed(type);
   return HE_MAX(bits, 1);
+}
+
+size_t he_type_stored_bits(const he_type *type) {
+  return he_type_bits(type) + type->nullable;
 }
 
 bool he_type_is_signed(const he_type *type) {
@@ -100,94 +112,7 @@ bool he_type_covers(const he_type *type, const he_type *other) {
   return he_type_holds(type, other->low) && he_type_holds(type, other->high);
 }
 
-static bool is_digits(const char *text, size_t length) {
-  return length > 0 && strspn(text, "0123456789") >= length;
-}
-
-static he_status too_wide(const char *text, he_error *error) {
-  return HE_FAIL(error, HE_ERR_LIMIT, "the type '%.40s' is wider than the limit of %d bits", text,
-                 HE_MAX_BITS);
-}
-
-static he_status not_a_type(const char *text, he_error *error) {
-  return HE_FAIL(error, HE_ERR_ARGUMENT,
-                 "'%.40s' is not a type: write iN, uN or LO..HI, such as i8, u32 or 0..1023", text);
-}
-
-static he_status parse_bound(mpz_t out, const char *bound, size_t length, const char *text,
-                             he_error *error) {
-  const bool negative = bound[0] == '-';
-  const size_t sign = negative || bound[0] == '+';
-  if (length < sign || !is_digits(bound + sign, length - sign))
-    return not_a_type(text, error);
-  if (length > MAX_DIGITS)
-    return too_wide(text, error);
-  char digits[MAX_DIGITS + 1] = "";
-  memcpy(digits, bound + sign, length - sign);
-  (void)mpz_set_str(out, digits, 10);
-  if (negative)
-    mpz_neg(out, out);
-  return HE_OK;
-}
-
-static he_status parse_range(he_type *out, const char *text, const char *dots, he_error *error) {
-  HE_TRY(parse_bound(out->low, text, (size_t)(dots - text), text, error));
-  HE_TRY(parse_bound(out->high, dots + 2, strlen(dots + 2), text, error));
-  if (mpz_cmp(out->low, out->high) > 0)
-    return HE_FAIL(error, HE_ERR_ARGUMENT, "the range '%.60s' is empty: put the lower end first",
-                   text);
-  out->declared = true;
-  return he_type_bits(out) > HE_MAX_BITS ? too_wide(text, error) : HE_OK;
-}
-
-static he_status parse_width(he_type *out, const char *text, he_error *error) {
-  const int letter = tolower((unsigned char)text[0]);
-  if ((letter != 'i' && letter != 'u') || !is_digits(text + 1, strlen(text + 1)))
-    return not_a_type(text, error);
-  const unsigned long bits = strtoul(text + 1, NULL, 10);
-  if (bits == 0)
-    return HE_FAIL(error, HE_ERR_ARGUMENT, "the type '%.40s' has no bits", text);
-  if (bits > HE_MAX_BITS)
-    return too_wide(text, error);
-  he_type_set_bits(out, bits, letter == 'i');
-  return HE_OK;
-}
-
-he_status he_type_parse(he_type *out, const char *text, he_error *error) {
-  he_type parsed;
-  he_type_init(&parsed);
-  const char *dots = strstr(text, "..");
-  const he_status status =
-      dots ? parse_range(&parsed, text, dots, error) : parse_width(&parsed, text, error);
-  if (status == HE_OK)
-    he_type_copy(out, &parsed);
-  he_type_clear(&parsed);
-  return status;
-}
-
-char *he_type_text(const he_type *type) {
-  const size_t size = mpz_sizeinbase(type->low, 10) + mpz_sizeinbase(type->high, 10) + 8;
-  char *text = he_alloc(size, 1);
-  if (text && he_type_is_full(type))
-    (void)snprintf(text, size, "%c%zu", he_type_is_signed(type) ? 'i' : 'u', he_type_bits(type));
-  else if (text)
-    (void)gmp_snprintf(text, size, "%Zd..%Zd", type->low, type->high);
-  return text;
-}
-
-he_status he_type_check(const he_type *type, const mpz_t value, he_error *error) {
-  if (he_type_holds(type, value))
-    return HE_OK;
-  char number[64] = "the value", range[160] = "";
-  if (mpz_sizeinbase(value, 10) < sizeof number - 2)
-    (void)mpz_get_str(number, 10, value);
-  const size_t bits = he_type_bits(type);
-  if (bits <= 128)
-    (void)gmp_snprintf(range, sizeof range, "%Zd..%Zd", type->low, type->high);
-  if (!he_type_is_full(type))
-    return HE_FAIL(error, HE_ERR_RANGE, "%s is outside the range %s", number,
-                   range[0] ? range : "of its type");
-  return HE_FAIL(error, HE_ERR_RANGE, "%s is outside the type %c%zu%s%s", number,
-                 he_type_is_signed(type) ? 'i' : 'u', bits, range[0] ? ", which holds " : "",
-                 range);
+bool he_type_same_unit(const he_type *a, const he_type *b) {
+  return a->kind == b->kind && a->places == b->places &&
+         (a->kind != HE_CATEGORY || he_categories_equal(a->categories, b->categories));
 }

@@ -8,8 +8,7 @@
 enum {
   HE_MAX_COLUMNS = 1 << 20,
   HE_MAX_ROWS = 1000000000,
-  HE_MAX_TEXT_BYTES = 4096, /* of a name, a label, a scale or a note */
-  HE_MAX_PLACES = 100
+  HE_MAX_TEXT_BYTES = 4096 /* of a name, a label, a scale or a note */
 };
 
 typedef struct {

@@ -18,6 +18,20 @@ static const struct {
     {"0..0", "0..0", 1},
     {"-4..-3", "-4..-3", 3},
     {"u8192", "u8192", 8192},
+    {"0.0..200.0", "0.0..200.0", 11},
+    {"-1.5..1.50", "-1.50..1.50", 9},
+    {"-0.05..1", "-0.05..1.00", 8},
+    {"0.0..25.5", "0.0..25.5", 8},
+    {"Bool", "bool", 1},
+    {"{M, F}", "{M,F}", 1},
+    {"{stage I,\"a,\"\"b\"\"\" ,c}", "{\"stage I\",\"a,\"\"b\"\"\",c}", 2},
+    {"date", "date", 17},
+    {"1800-01-01..2099-12-31", "date", 17},
+    {"2000-01-01..2030-12-31", "2000-01-01..2030-12-31", 15},
+    {"1000-01-01..9999-12-31", "1000-01-01..9999-12-31", 23},
+    {"duration", "duration", 22},
+    {"0:00:00..999:59:59", "duration", 22},
+    {"0:00:00..12:00:01", "0:00:00..12:00:01", 16},
 };
 
 START_TEST(types_have_the_fewest_bits) {
@@ -48,6 +62,20 @@ static const struct {
     {"1 2..30", "not a type"},
     {"u99999999999999999999999", "8192"},
     {"-..4", "not a type"},
+    {"1...4.0", "not a type"},
+    {"0.0..1.", "not a type"},
+    {"0.5..0.45", "empty"},
+    {"2021-02-29..2022-01-01", "not a type"},
+    {"0..2022-01-01", "not a type"},
+    {"0:00:00..1:60:00", "not a type"},
+    {"{}", "empty text"},
+    {"{", "empty text"},
+    {"{a,,b}", "empty text"},
+    {"{a,b", "not a list"},
+    {"{a}b", "not a list"},
+    {"{\"a}", "not a list"},
+    {"{a,b,a}", "'a' twice"},
+    {"{a\tb}", "control character"},
 };
 
 START_TEST(bad_types_name_the_cause) {
@@ -77,7 +105,34 @@ START_TEST(untyped_values_take_the_fewest_signed_bits) {
 }
 END_TEST
 
+static const struct {
+  const char *type;
+  long value;
+  const char *text;
+} values[] = {
+    {"0.0..200.0", 683, "68.3"},   {"-1.50..1.50", -5, "-0.05"},
+    {"-1.50..1.50", 0, "0.00"},    {"{M,F}", 0, "F"},
+    {"date", 18292, "2020-01-31"}, {"date", -1, "1969-12-31"},
+    {"duration", 26100, "26100"},  {"bool", 1, "1"},
+};
+
+START_TEST(values_print_by_their_kind) {
+  he_type type;
+  he_error error;
+  mpz_t value;
+  he_type_init(&type);
+  mpz_init_set_si(value, values[_i].value);
+  ck_assert_int_eq(he_type_parse(&type, values[_i].type, &error), HE_OK);
+  char *text = he_type_value_text(&type, value);
+  ck_assert_str_eq(text, values[_i].text);
+  he_free(text);
+  mpz_clear(value);
+  he_type_clear(&type);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_loop_test(tests, values_print_by_their_kind, 0, HE_COUNT_OF(values));
   tcase_add_loop_test(tests, types_have_the_fewest_bits, 0, HE_COUNT_OF(good));
   tcase_add_loop_test(tests, bad_types_name_the_cause, 0, HE_COUNT_OF(bad));
   tcase_add_test(tests, untyped_values_take_the_fewest_signed_bits);

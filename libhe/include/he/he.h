@@ -47,8 +47,18 @@ typedef enum he_status {
   HE_ERR_FORMAT = 8,     /* stored bytes that are damaged, foreign or do not belong together */
   HE_ERR_IO = 9,         /* a file could not be read or written, or must not be replaced */
   HE_ERR_CANCELLED = 10, /* the progress callback said stop */
-  HE_ERR_SYSTEM = 11     /* the random generator or the cipher failed */
+  HE_ERR_SYSTEM = 11,    /* the random generator or the cipher failed */
+  HE_ERR_NA = 12         /* the value that was decrypted is NA */
 } he_status;
+
+/* What a type's integers stand for. */
+typedef enum he_value_kind {
+  HE_NUMBER = 0,   /* themselves, over 10 to the power of the type's places */
+  HE_BOOL = 1,     /* false and true, as 0 and 1 */
+  HE_CATEGORY = 2, /* the type's texts in strcmp order, from 0 */
+  HE_DATE = 3,     /* days since 1970-01-01 */
+  HE_DURATION = 4  /* seconds */
+} he_value_kind;
 
 typedef struct he_evaluator he_evaluator; /* settings, counters and the last message */
 typedef struct he_params he_params;       /* an engine and its numbers */

@@ -1,0 +1,25 @@
+#include "base/calendar.h"
+
+#include <time.h>
+
+enum { DAY_SECONDS = 86400 };
+
+bool he_date_parse(long *days, const char *text, const char *format) {
+  struct tm read = {.tm_year = -1900, .tm_mon = -1};
+  const char *end = strptime(text, format ? format : "%Y-%m-%d", &read);
+  if (!end || *end)
+    return false;
+  struct tm day = {.tm_year = read.tm_year, .tm_mon = read.tm_mon, .tm_mday = read.tm_mday};
+  const long count = (long)(timegm(&day) / DAY_SECONDS);
+  /* timegm moves a day that does not exist, such as 30 February, into another month. */
+  if (day.tm_mon != read.tm_mon || count < HE_FIRST_DAY || count > HE_LAST_DAY)
+    return false;
+  *days = count;
+  return true;
+}
+
+void he_date_print(char out[HE_DATE_BYTES], long days) {
+  const time_t seconds = (time_t)days * DAY_SECONDS;
+  struct tm day;
+  (void)strftime(out, HE_DATE_BYTES, "%Y-%m-%d", gmtime_r(&seconds, &day));
+}
