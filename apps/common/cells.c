@@ -10,20 +10,10 @@ char *app_decimal(mpz_srcptr value, unsigned places) {
   if (!value)
     return app_format("NA");
   const size_t room = mpz_sizeinbase(value, 10) + places + sizeof "-0.";
-  char *text = mpz_get_str(app_zeroed(room, 1), 10, value);
-  if (places == 0)
-    return text;
-  char *digits = text + (mpz_sgn(value) < 0);
-  size_t count = strlen(digits);
-  if (count <= places) {
-    const size_t zeros = places + 1 - count;
-    memmove(digits + zeros, digits, count);
-    memset(digits, '0', zeros);
-    count += zeros;
-  }
-  char *fraction = digits + count - places;
+  char *text = app_zeroed(room, 1);
+  char *fraction = text + gmp_snprintf(text, room, "%.*Zd", (int)places + 1, value) - places;
   memmove(fraction + 1, fraction, places);
-  *fraction = '.';
+  *fraction = places ? '.' : '\0';
   return text;
 }
 

@@ -31,7 +31,7 @@ static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, 
   if (csv_number_is_ambiguous(cell)) {
     *mark = column->marks_seen;
     if (!is_one_mark(*mark))
-      return CSV_FAIL(&reader->report, line, column->index + 1,
+      return CSV_FAIL(reader->report, line, column->index + 1,
                       "%.*s is ambiguous: its mark may be a decimal one or may group thousands; "
                       "name the file's decimal mark with --decimal-mark . or --decimal-mark ,",
                       CSV_SHOWN(cell));
@@ -41,7 +41,7 @@ static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, 
   if (!*mark)
     *mark = CSV_POINT;
   else if (column->mark_assumed && column->mark_assumed != *mark)
-    return CSV_FAIL(&reader->report, line, column->index + 1,
+    return CSV_FAIL(reader->report, line, column->index + 1,
                     "%.*s has another decimal mark than line %" PRIu64
                     " seemed to have, which is ambiguous; name it with --decimal-mark",
                     CSV_SHOWN(cell), column->assumed_line);
@@ -52,8 +52,8 @@ static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, 
  * read as the cell was, if that has a mark. */
 static bool is_missing_number(csv_reader *reader, const char *cell, unsigned cell_mark) {
   csv_number *missing = &reader->missing_number;
-  for (size_t i = 0; i < reader->request.missing_count; i++) {
-    const char *text = reader->request.missing[i];
+  for (size_t i = 0; i < reader->request.missing.count; i++) {
+    const char *text = reader->request.missing.items[i];
     unsigned mark = strpbrk(text, ".,") ? proved_mark(text) : CSV_POINT;
     if (!mark && strpbrk(cell, ".,"))
       mark = cell_mark;
@@ -66,7 +66,7 @@ static bool is_missing_number(csv_reader *reader, const char *cell, unsigned cel
 }
 
 static bool refuse_text(csv_reader *reader, const csv_column *column, const char *cell) {
-  csv_report *report = &reader->report;
+  csv_report *report = reader->report;
   uint64_t line = reader->record.line;
   if (!csv_check_decoded(report, line, column->index + 1, cell))
     return false;
@@ -101,7 +101,7 @@ bool csv_read_cell(csv_reader *reader, mpz_srcptr *out, csv_column *column) {
   if (column->scaled)
     mpz_mul(number->digits, number->digits, column->factor.digits);
   if (!csv_number_round(column->value, number, column->factor.exponent) && !column->scaled)
-    return CSV_FAIL(&reader->report, reader->record.line, column->index + 1,
+    return CSV_FAIL(reader->report, reader->record.line, column->index + 1,
                     "%.*s is not a whole number; keep its fraction with --scale %.*s=1000 or "
                     "another factor, or round it with --scale %.*s=1",
                     CSV_SHOWN(cell), CSV_SHOWN(column->name), CSV_SHOWN(column->name));

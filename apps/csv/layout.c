@@ -98,7 +98,7 @@ static bool refuse_header(csv_reader *reader, const csv_column *column) {
     used += (size_t)snprintf(list + used, sizeof list - used, "%s\"%.*s\"", i ? ", " : "",
                              CSV_SHOWN(csv_record_cell(&reader->header, i)));
   }
-  return CSV_FAIL(&reader->report, reader->header.line, 0,
+  return CSV_FAIL(reader->report, reader->header.line, 0,
                   "no column is headed \"%.*s\"; choose one by its header or its #INDEX from %s",
                   CSV_SHOWN(column->header), list);
 }
@@ -110,7 +110,7 @@ static bool place_column(csv_reader *reader, csv_column *column, const header_se
     return refuse_header(reader, column);
   column->index = found->place - 1;
   return !found->again ||
-         CSV_FAIL(&reader->report, reader->header.line, 0,
+         CSV_FAIL(reader->report, reader->header.line, 0,
                   "columns %zu and %zu are both headed \"%.*s\"; choose one as #%zu or #%zu",
                   found->place, found->again, CSV_SHOWN(column->header), found->place,
                   found->again);
@@ -153,7 +153,7 @@ static bool check_titles(csv_reader *reader) {
     while (csv_number_marks(csv_record_cell(record, numbers)))
       numbers++;
     if (numbers == reader->width)
-      return CSV_FAIL(&reader->report, record->line, 0,
+      return CSV_FAIL(reader->report, record->line, 0,
                       "this row stands above the header; move it, or add --skip %" PRIu64
                       " to pass over it",
                       reader->header.line - 1);
@@ -168,13 +168,13 @@ static bool place_columns(csv_reader *reader, header_set *sought) {
     csv_column *column = &request->columns[i];
     if (!column->header) {
       if (column->index >= reader->width)
-        return CSV_FAIL(&reader->report, 0, 0, "there is no column #%zu: the table has %zu",
+        return CSV_FAIL(reader->report, 0, 0, "there is no column #%zu: the table has %zu",
                         column->index + 1, reader->width);
     } else if (reader->header.count) {
       if (!place_column(reader, column, sought))
         return false;
     } else if (reader->width > 1 || request->count > 1 || column->header != column->name) {
-      return CSV_FAIL(&reader->report, reader->first_line, 0,
+      return CSV_FAIL(reader->report, reader->first_line, 0,
                       "there is no header above this row to find \"%.*s\" in; choose the column "
                       "by its place, as in %s%s#1",
                       CSV_SHOWN(column->header), column->type ? column->name : "--group",
@@ -187,7 +187,7 @@ static bool place_columns(csv_reader *reader, header_set *sought) {
 static bool find_layout(csv_reader *reader, size_t *names, header_set *sought) {
   csv_status status = csv_record_read(&reader->record, &reader->lines, CSV_ONE_COLUMN);
   if (status != CSV_OK && !reader->record.misquoted)
-    return status == CSV_END && CSV_FAIL(&reader->report, 0, 0, "it holds no table");
+    return status == CSV_END && CSV_FAIL(reader->report, 0, 0, "it holds no table");
   uint64_t top = reader->record.line;
   if (!reader->request.no_header && !find_by_names(reader, names, sought))
     return false;
@@ -196,9 +196,9 @@ static bool find_layout(csv_reader *reader, size_t *names, header_set *sought) {
     return false;
   uint64_t start = reader->header.count ? reader->header.line : reader->first_line;
   if (start > top)
-    csv_note(&reader->report, start, "the table starts here; the lines above are passed over");
+    csv_note(reader->report, start, "the table starts here; the lines above are passed over");
   else if (*names == 0 && reader->header.count)
-    csv_note(&reader->report, start, "taken as the header; if it is data, add --no-header");
+    csv_note(reader->report, start, "taken as the header; if it is data, add --no-header");
   return true;
 }
 
@@ -216,9 +216,9 @@ bool csv_find_layout(csv_reader *reader) {
     return found;
   const csv_lines *lines = &reader->lines;
   if (memmem(lines->text.bytes, lines->text.size, APP_BAD_BYTE, strlen(APP_BAD_BYTE)))
-    csv_add_hint(&reader->report, "the file " APP_BAD_BYTE_ADVICE);
+    csv_add_hint(reader->report, "the file " APP_BAD_BYTE_ADVICE);
   if (lines->mark_ran_out)
-    csv_add_hint(&reader->report, "a table must start within the limit of 1,000 lines and 4 MiB; "
-                                  "--skip passes over more");
+    csv_add_hint(reader->report, "a table must start within the limit of 1,000 lines and 4 MiB; "
+                                 "--skip passes over more");
   return false;
 }

@@ -1,5 +1,6 @@
 #include "csv/number.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,13 +34,9 @@ static bool take_minus(const char **text) {
   return !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
 }
 
-static bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
 static size_t take_digits(const char **text, spelling *out) {
   size_t before = out->count;
-  for (; is_digit(**text); ++*text) {
+  for (; isdigit((unsigned char)**text); ++*text) {
     out->past_limit |= out->count == CSV_MAX_DIGITS;
     if (!out->past_limit)
       out->digits[out->count] = **text;
@@ -61,7 +58,7 @@ static bool take_whole_part(const char **text, spelling *out, unsigned mark) {
   size_t group = take_digits(text, out);
   const char *grouper = *text;
   size_t bytes = grouper_bytes(grouper, mark);
-  if (bytes == 0 || !is_digit(grouper[bytes]))
+  if (bytes == 0 || !isdigit((unsigned char)grouper[bytes]))
     return true;
   if (group == 0 || group > 3 || out->digits[0] == '0')
     return false;
@@ -80,7 +77,7 @@ static bool take_exponent(const char **text, spelling *out) {
   bool negative = take_minus(text);
   const char *start = *text;
   long exponent = 0;
-  for (; is_digit(**text); ++*text)
+  for (; isdigit((unsigned char)**text); ++*text)
     if (exponent <= CSV_MAX_DIGITS)
       exponent = 10 * exponent + (**text - '0');
   out->exponent += negative ? -exponent : exponent;

@@ -7,18 +7,9 @@
 #include "csv/state.h"
 #include "csv/words.h"
 
-csv_reader *csv_reader_new(void) {
-  csv_reader *reader = app_zeroed(1, sizeof *reader);
-  csv_number_init(&reader->number);
-  csv_number_init(&reader->missing_number);
-  return reader;
-}
-
 void csv_reader_free(csv_reader *reader) {
-  if (!reader)
-    return;
-  if (reader->owns_stream)
-    fclose(reader->stream);
+  if (reader->opened)
+    (void)fclose(reader->opened);
   csv_request_clear(&reader->request);
   csv_lines_clear(&reader->lines);
   csv_record_clear(&reader->header);
@@ -28,22 +19,6 @@ void csv_reader_free(csv_reader *reader) {
   free(reader->cells);
   free(reader->last_label.bytes);
   free(reader);
-}
-
-const char *csv_reader_message(const csv_reader *reader) {
-  return reader->report.message;
-}
-
-const char *csv_reader_note(const csv_reader *reader, size_t index) {
-  return index < reader->report.note_count ? reader->report.notes[index] : NULL;
-}
-
-size_t csv_reader_columns(const csv_reader *reader) {
-  return reader->request.value_count;
-}
-
-const char *csv_reader_scale(const csv_reader *reader, size_t column) {
-  return reader->request.columns[column].scale;
 }
 
 static const csv_column *group_of(const csv_reader *reader) {
@@ -84,14 +59,14 @@ static csv_status next_row(csv_reader *reader) {
     if (is_blank(reader))
       blank_line = blank_line ? blank_line : record->line;
     else if (repeats_header(reader))
-      csv_note(&reader->report, record->line, "the header is repeated, and is passed over");
+      csv_note(reader->report, record->line, "the header is repeated, and is passed over");
     else if (csv_is_comment(record, reader->width))
-      csv_note(&reader->report, record->line, "comments that begin with # are passed over");
+      csv_note(reader->report, record->line, "comments that begin with # are passed over");
     else
       break;
   }
   if (blank_line && reader->rows > 0)
-    csv_note(&reader->report, blank_line,
+    csv_note(reader->report, blank_line,
              "empty rows are passed over, and get no result; to keep one, write NA in its cells");
   return CSV_OK;
 }
@@ -123,36 +98,33 @@ static bool start(csv_reader *reader) {
   csv_lines_release(lines);
   if (status == CSV_FAILED && !reader->record.misquoted)
     return false;
-  reader->report.message[0] = '\0'; /* of separators that were tried in vain */
+  reader->report->message[0] = '\0'; /* of separators that were tried in vain */
   reader->cells = app_zeroed(reader->request.value_count, sizeof(mpz_srcptr));
   const csv_column *group = group_of(reader);
-  return !group || csv_check_decoded(&reader->report, reader->header.line, group->index + 1,
+  return !group || csv_check_decoded(reader->report, reader->header.line, group->index + 1,
                                      csv_record_cell(&reader->header, group->index));
 }
 
-csv_status csv_reader_attach(csv_reader *reader, FILE *stream, const char *name,
-                             const csv_options *options) {
-  csv_status status = csv_request_parse(&reader->request, options, &reader->report);
-  if (status != CSV_OK)
-    return status;
-  reader->report.file = name;
-  reader->stream = stream ? stream : fopen(name, "rbe");
-  if (!reader->stream) {
-    csv_complain(&reader->report, 0, 0, "cannot open it: %s", strerror(errno));
-    return CSV_FAILED;
-  }
-  reader->owns_stream = !stream;
+csv_status csv_reader_open(csv_reader **out, const char *path, FILE *stream,
+                           const csv_options *options, csv_report *report) {
+  csv_reader *reader = *out = app_zeroed(1, sizeof *reader);
+  reader->report = report;
+  csv_number_init(&reader->number);
+  csv_number_init(&reader->missing_number);
+  if (csv_request_parse(&reader->request, options, report) != CSV_OK)
+    return CSV_BAD_ARGUMENT;
+  const bool piped = strcmp(path, "-") == 0;
+  report->file = piped ? "standard input" : path;
+  if (!stream && !piped)
+    stream = reader->opened = fopen(path, "rbe");
   reader->lines = (csv_lines){.read = csv_read_stream,
-                              .source = reader->stream,
+                              .source = piped ? stdin : stream,
                               .encoding = options->encoding,
                               .max_line_bytes = CSV_MAX_RECORD_BYTES,
-                              .report = &reader->report};
-  return start(reader) ? CSV_OK : CSV_FAILED;
-}
-
-csv_status csv_reader_open(csv_reader *reader, const char *path, const csv_options *options) {
-  return strcmp(path, "-") == 0 ? csv_reader_attach(reader, stdin, "standard input", options)
-                                : csv_reader_attach(reader, NULL, path, options);
+                              .report = report};
+  if (!reader->lines.source)
+    csv_complain(report, 0, 0, "cannot open it: %s", strerror(errno));
+  return reader->lines.source && start(reader) ? CSV_OK : CSV_FAILED;
 }
 
 /* Some programs leave out the empty cells at the end of a row, and some add more. */
@@ -166,13 +138,13 @@ static bool check_width(csv_reader *reader) {
     return true;
   bool is_remark = record->count == 1 && !csv_number_marks(csv_record_cell(record, 0));
   if (is_remark || reader->lines.unended || reader->separator == ' ')
-    return CSV_FAIL(&reader->report, record->line, record->count + 1,
+    return CSV_FAIL(reader->report, record->line, record->count + 1,
                     "the row has only %zu of the table's %zu cells; %s", record->count,
                     reader->width,
                     is_remark               ? "if it is a remark, remove it or begin it with #"
                     : reader->lines.unended ? "it may have been cut short"
                                             : CSV_SPACES_HIDE_CELLS);
-  csv_note(&reader->report, record->line,
+  csv_note(reader->report, record->line,
            "rows with too few cells are read as if their last ones were empty");
   return true;
 }
@@ -189,7 +161,7 @@ csv_status csv_reader_next(csv_reader *reader, const char **label, const mpz_src
       return CSV_FAILED;
   const csv_column *group = group_of(reader);
   *label = group ? csv_record_cell(&reader->record, group->index) : NULL;
-  if (group && !csv_check_decoded(&reader->report, reader->record.line, group->index + 1, *label))
+  if (group && !csv_check_decoded(reader->report, reader->record.line, group->index + 1, *label))
     return CSV_FAILED;
   if (group && **label == '\0')
     *label = "NA";

@@ -119,8 +119,8 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
   for (size_t i = 1; i < request->value_count; i++)
     if (compare_names((void *)&sorted[i - 1], (void *)&sorted[i]) == 0)
       return CSV_FAIL(report, 0, 0, "two columns are named %.*s", CSV_SHOWN(sorted[i]->name));
-  for (size_t i = 0; i < options->scale_count; i++)
-    if (!parse_scale(request, options->scales[i], report))
+  for (size_t i = 0; i < options->scales.count; i++)
+    if (!parse_scale(request, options->scales.items[i], report))
       return false;
   csv_column *last = &request->columns[request->count - 1];
   return (!options->group || set_source(last, last->name, report)) &&
@@ -128,8 +128,8 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
 }
 
 static void copy_columns(csv_request *request, const csv_options *options) {
-  request->value_count = options->column_count;
-  request->count = options->column_count + (options->group != NULL);
+  request->value_count = options->columns.count;
+  request->count = options->columns.count + (options->group != NULL);
   request->columns = app_zeroed(request->count, sizeof *request->columns);
   request->by_name = (csv_column **)app_zeroed(request->count, sizeof(csv_column *));
   for (size_t i = 0; i < request->count; i++) {
@@ -137,17 +137,16 @@ static void copy_columns(csv_request *request, const csv_options *options) {
     csv_number_init(&column->factor);
     mpz_init(column->value);
     column->name =
-        app_format("%s", i < options->column_count ? options->columns[i] : options->group);
+        app_format("%s", i < options->columns.count ? options->columns.items[i] : options->group);
   }
 }
 
 csv_status csv_request_parse(csv_request *request, const csv_options *options, csv_report *report) {
-  if (options->column_count == 0 || options->column_count > CSV_MAX_COLUMNS) {
+  if (options->columns.count == 0 || options->columns.count > CSV_MAX_COLUMNS) {
     csv_complain(report, 0, 0, "choose from 1 to %d columns, each with --column", CSV_MAX_COLUMNS);
     return CSV_BAD_ARGUMENT;
   }
   request->missing = options->missing;
-  request->missing_count = options->missing_count;
   request->no_header = options->no_header;
   request->keep_totals = options->keep_totals;
   copy_columns(request, options);
@@ -167,8 +166,8 @@ void csv_request_clear(csv_request *request) {
 }
 
 bool csv_is_missing(const csv_request *request, const char *cell) {
-  for (size_t i = 0; i < request->missing_count; i++)
-    if (csv_same_words(cell, request->missing[i]))
+  for (size_t i = 0; i < request->missing.count; i++)
+    if (csv_same_words(cell, request->missing.items[i]))
       return true;
   return *cell == '\0' || csv_same_words(cell, "NA");
 }

@@ -2,6 +2,7 @@
 #ifndef APPS_CSV_REQUEST_H
 #define APPS_CSV_REQUEST_H
 
+#include "common/app.h"
 #include "csv/number.h"
 #include "csv/report.h"
 
@@ -9,12 +10,9 @@ enum { CSV_MAX_COLUMNS = 1 << 12 };
 
 /* The arguments as the user gave them. They must outlive the reader; any text may be NULL. */
 typedef struct {
-  const char *const *columns; /* --column NAME[=HEADER|=#INDEX][:T] */
-  size_t column_count;
-  const char *const *scales; /* --scale NAME=FACTOR */
-  size_t scale_count;
-  const char *const *missing; /* --na TEXT */
-  size_t missing_count;
+  app_words columns;        /* --column NAME[=HEADER|=#INDEX][:T] */
+  app_words scales;         /* --scale NAME=FACTOR */
+  app_words missing;        /* --na TEXT */
   const char *group;        /* --group HEADER, or #INDEX */
   bool no_header;           /* --no-header */
   bool keep_totals;         /* --keep-totals */
@@ -43,8 +41,7 @@ typedef struct {
   csv_column *columns; /* those to encrypt, and then any group */
   size_t count, value_count;
   csv_column **by_name; /* those to encrypt, sorted */
-  const char *const *missing;
-  size_t missing_count;
+  app_words missing;
   bool no_header, keep_totals;
   char separator; /* 0 if it was not given, and so for the next */
   unsigned decimal_mark;

@@ -88,18 +88,8 @@ static bool is_rival(const table_shape *later, const table_shape *best) {
 }
 
 static const char *option_for(char separator) {
-  switch (separator) {
-  case '\t':
-    return "tab";
-  case ';':
-    return "';'";
-  case '|':
-    return "'|'";
-  case ',':
-    return ",";
-  default:
-    return "space";
-  }
+  static const char *const options[] = {"tab", "';'", "'|'", ",", "space"};
+  return options[strcspn(CSV_SEPARATORS, (const char[]){separator, '\0'})];
 }
 
 static bool find_best(csv_reader *reader, table_shape *best) {
@@ -117,7 +107,7 @@ static bool find_best(csv_reader *reader, table_shape *best) {
       rival = *each;
     }
   }
-  return !rival || CSV_FAIL(&reader->report, 0, 0,
+  return !rival || CSV_FAIL(reader->report, 0, 0,
                             "the separator is ambiguous: add --separator %s or --separator %s",
                             option_for(best->separator), option_for(rival));
 }
@@ -155,11 +145,11 @@ static bool weigh_commas(csv_reader *reader) {
   if (headed || !started)
     return true;
   if (line && !is_decimal)
-    return CSV_FAIL(&reader->report, line, 0,
+    return CSV_FAIL(reader->report, line, 0,
                     "the comma is ambiguous: if it parts two columns, add --separator , and if "
                     "it is a decimal comma, add --decimal-mark ,");
   if (line)
-    csv_note(&reader->report, line, "read as one column; if commas part it, add --separator ,");
+    csv_note(reader->report, line, "read as one column; if commas part it, add --separator ,");
   reader->separator = CSV_ONE_COLUMN;
   reader->width = 1;
   return true;
@@ -178,7 +168,7 @@ bool csv_choose_separator(csv_reader *reader) {
   if (shape.separator == ',')
     return weigh_commas(reader);
   return shape.separator != ' ' || !any_line_is_number(reader) ||
-         CSV_FAIL(&reader->report, reader->record.line, 0,
+         CSV_FAIL(reader->report, reader->record.line, 0,
                   "the space is ambiguous: if it parts two columns, add --separator space, and "
                   "if it groups thousands, add --separator tab");
 }

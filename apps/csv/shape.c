@@ -56,7 +56,7 @@ static bool looks_like_row(const csv_reader *reader) {
 
 static bool refuse_first_line(csv_reader *reader, size_t column) {
   uint64_t line = reader->header.line;
-  return CSV_FAIL(&reader->report, line, column,
+  return CSV_FAIL(reader->report, line, column,
                   "this line may be a header or data: add --skip %" PRIu64
                   " to pass over it, or --no-header to read it",
                   line);
@@ -164,7 +164,7 @@ static bool find_without_numbers(csv_reader *reader) {
                               csv_is_comment(&reader->record, reader->width)))
     status = csv_peek(reader, reader->separator);
   if (status != CSV_OK || reader->request.no_header || reader->lines.mark_ran_out)
-    return CSV_FAIL(&reader->report, 0, 0, "its first lines hold no numbers in the chosen columns");
+    return CSV_FAIL(reader->report, 0, 0, "its first lines hold no numbers in the chosen columns");
   csv_record_swap(&reader->header, &reader->record);
   reader->first_line = reader->lines.number + 1;
   return true;

@@ -18,10 +18,9 @@ typedef struct {
 } csv_doubt;
 
 struct csv_reader {
-  csv_report report;
+  csv_report *report;
   csv_request request;
-  FILE *stream;
-  bool owns_stream;
+  FILE *opened; /* by the reader itself */
   csv_lines lines;
 
   char separator;

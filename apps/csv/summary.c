@@ -55,7 +55,7 @@ static bool is_summary(const app_buffer *above, const char *label) {
 }
 
 static bool refuse(csv_reader *reader, uint64_t line, size_t column, const char *label) {
-  return CSV_FAIL(&reader->report, line, column + 1,
+  return CSV_FAIL(reader->report, line, column + 1,
                   "\"%.*s\" looks like a total or another summary of the rows; remove the row, "
                   "or if it is data, add --keep-totals",
                   CSV_SHOWN(label));

@@ -17,11 +17,9 @@ char assignment_mark(const char *word) {
 }
 
 static char *trimmed(const char *begin, const char *end) {
-  while (begin < end && strchr(SPACE, *begin))
-    begin++;
-  while (end > begin && strchr(SPACE, end[-1]))
-    end--;
-  return app_need(strndup(begin, (size_t)(end - begin)));
+  char *copy = app_need(strndup(begin, (size_t)(end - begin)));
+  const char *kept = csv_trim(copy);
+  return memmove(copy, kept, strlen(kept) + 1);
 }
 
 /* GMP alone would pass over spaces among the digits. */

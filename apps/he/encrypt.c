@@ -10,7 +10,6 @@ typedef struct {
   csv_options csv;
   he_key *key;
   assignment_list values;
-  csv_reader *reader;
   he_table *table;
 } encryption;
 
@@ -20,11 +19,11 @@ static app_status check_form(app_context *app, const encryption *e) {
     return APP_FAIL(app, APP_MISTAKE,
                     "'%s' does not go with --csv; put single values in a file of their own",
                     app->operands.items[0]);
-  if (e->csv_path && csv->column_count == 0)
+  if (e->csv_path && csv->columns.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "--csv needs at least one --column");
-  if (!e->csv_path && (csv->column_count || csv->scale_count || csv->missing_count || csv->group ||
-                       csv->no_header || csv->keep_totals || csv->separator || csv->decimal_mark ||
-                       csv->skip || csv->encoding))
+  if (!e->csv_path && (csv->columns.count || csv->scales.count || csv->missing.count ||
+                       csv->group || csv->no_header || csv->keep_totals || csv->separator ||
+                       csv->decimal_mark || csv->skip || csv->encoding))
     return APP_FAIL(app, APP_MISTAKE, "the options for a table need --csv TABLE");
   if (!e->csv_path && app->operands.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "nothing to encrypt: give NAME=VALUE or --csv TABLE");
@@ -32,17 +31,17 @@ static app_status check_form(app_context *app, const encryption *e) {
 }
 
 static app_status read_options(app_context *app, encryption *e, int argc, char **argv) {
-  app_words columns = {0}, scales = {0}, missing = {0};
   const app_option options[] = {
       {"key", "KEY", "secret.key or public.key", .text = &e->key_path, .required = true},
       {"out", "FILE", "where to write the ciphertexts", .text = &e->out_path, .required = true},
       {"csv", "TABLE", "encrypt columns of TABLE, or - for standard input", .text = &e->csv_path},
       {"column", "NAME[=HEADER|=#INDEX][:T]", "a column to encrypt; may be repeated",
-       .list = &columns},
-      {"scale", "NAME=FACTOR", "multiply a column and round it; may be repeated", .list = &scales},
+       .list = &e->csv.columns},
+      {"scale", "NAME=FACTOR", "multiply a column and round it; may be repeated",
+       .list = &e->csv.scales},
       {"group", "HEADER", "keep this column as a public label", .text = &e->csv.group},
       {"no-header", NULL, "the first line is data", .flag = &e->csv.no_header},
-      {"na", "TEXT", "a cell with this text is missing; may be repeated", .list = &missing},
+      {"na", "TEXT", "a cell with this text is missing; may be repeated", .list = &e->csv.missing},
       APP_ENCODING_OPTION(&e->csv.encoding),
       {"separator", "C", "the cell separator: a character, tab or space",
        .text = &e->csv.separator},
@@ -58,12 +57,6 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
       "public, and " STORED_TYPE " unless given. The secret key makes much smaller files.",
       options, true};
   APP_TRY(app_parse(app, &command, argc, argv));
-  e->csv.columns = columns.items;
-  e->csv.column_count = columns.count;
-  e->csv.scales = scales.items;
-  e->csv.scale_count = scales.count;
-  e->csv.missing = missing.items;
-  e->csv.missing_count = missing.count;
   APP_TRY(app_check_encoding(app, e->csv.encoding));
   return check_form(app, e);
 }
@@ -94,46 +87,13 @@ static app_status encrypt_values(app_context *app, encryption *e) {
   return app_check_file(app, he_table_save(app->ev, e->out_path, e->table), e->out_path);
 }
 
-static app_status check_reader(app_context *app, const csv_reader *reader, csv_status status) {
-  if (status == CSV_OK)
-    return APP_OK;
-  if (app_interrupted())
-    return app_check(app, HE_ERR_CANCELLED);
-  app_error(app, "%s", csv_reader_message(reader));
-  return status == CSV_BAD_ARGUMENT ? APP_MISTAKE : APP_FAILED;
-}
-
-/* Gives the index of the first note that is still to come. */
-static size_t print_notes(app_context *app, const csv_reader *reader, size_t from) {
-  for (; csv_reader_note(reader, from); from++)
-    app_note(app, "%s", csv_reader_note(reader, from));
-  return from;
-}
-
-static bool advance(void *context, double done) {
-  return app_step_advance(context, done);
-}
-
-static app_status encrypt_table(app_context *app, encryption *e) {
-  csv_reader *reader = e->reader = csv_reader_new();
-  APP_TRY(check_reader(app, reader, csv_reader_open(reader, e->csv_path, &e->csv)));
-  const size_t notes = print_notes(app, reader, 0);
-  if (e->csv.group)
-    app_warn(app, "the group %s is not encrypted: the server will see each row's label",
-             e->csv.group);
-  app_step_begin_by_hand(app, "encrypting");
-  const csv_status status =
-      csv_reader_encrypt(reader, app->ev, &e->table, e->key, e->out_path, advance, app);
-  (void)print_notes(app, reader, notes);
-  return check_reader(app, reader, status);
-}
-
 static app_status encrypt_file(app_context *app, encryption *e, int argc, char **argv) {
   APP_TRY(read_options(app, e, argc, argv));
   APP_TRY(assignments_parse_operands(app, &e->values));
   APP_TRY(app_check_output(app, e->out_path, (const char *[]){e->key_path, e->csv_path}, 2));
   APP_TRY(app_load_key(app, &e->key, e->key_path, APP_TO_ENCRYPT));
-  APP_TRY(e->csv_path ? encrypt_table(app, e) : encrypt_values(app, e));
+  APP_TRY(e->csv_path ? csv_encrypt(app, &e->table, e->key, e->out_path, e->csv_path, &e->csv)
+                      : encrypt_values(app, e));
   app_step_end(app);
   app_report_written(app, e->out_path, e->table);
   if (app->json)
@@ -145,7 +105,6 @@ app_status encrypt_command(app_context *app, int argc, char **argv) {
   encryption e = {0};
   const app_status status = encrypt_file(app, &e, argc, argv);
   he_table_free(e.table);
-  csv_reader_free(e.reader);
   assignments_clear(&e.values);
   he_key_free(e.key);
   return status;

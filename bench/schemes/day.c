@@ -5,13 +5,15 @@
 
 enum { QUICK_BEATS = 64, MOST_BEATS = 1 << 20, LONGEST_MS = 2047 };
 
-static bool read_beats(bench_session *bench, job_input *out, csv_reader *reader, const char *path) {
-  const csv_options options = {.columns = (const char *[]){"rr=#1:0..2047"}, .column_count = 1};
+static bool read_beats(bench_session *bench, job_input *out, csv_reader **reader,
+                       csv_report *report) {
+  const char *path = bench->options.day;
+  const csv_options options = {.columns = {(const char *[]){"rr=#1:0..2047"}, 1}};
   const char *label = NULL;
   const mpz_srcptr *cells = NULL;
   uint64_t sum = 0;
-  csv_status status = csv_reader_open(reader, path, &options);
-  while (status == CSV_OK && (status = csv_reader_next(reader, &label, &cells)) == CSV_OK) {
+  csv_status status = csv_reader_open(reader, path, NULL, &options, report);
+  while (status == CSV_OK && (status = csv_reader_next(*reader, &label, &cells)) == CSV_OK) {
     if (!cells[0] || mpz_sgn(cells[0]) < 0 || mpz_cmp_ui(cells[0], LONGEST_MS) > 0)
       return BENCH_FAIL(bench, "%s: beat %zu is not from 0 to %d ms", path, out->rows + 1,
                         LONGEST_MS);
@@ -21,7 +23,7 @@ static bool read_beats(bench_session *bench, job_input *out, csv_reader *reader,
     out->beats[out->rows++] = (uint32_t)mpz_get_ui(cells[0]);
   }
   if (status != CSV_END)
-    return BENCH_FAIL(bench, "%s", csv_reader_message(reader));
+    return BENCH_FAIL(bench, "%s", report->message);
   return out->rows > 0 || BENCH_FAIL(bench, "%s has no beats", path);
 }
 
@@ -32,10 +34,11 @@ bool day_load(bench_session *bench, job_input *out) {
     return true;
   }
   out->beats = app_zeroed(MOST_BEATS, sizeof *out->beats);
-  csv_reader *reader = app_need(csv_reader_new());
-  const bool ok = read_beats(bench, out, reader, bench->options.day);
-  for (size_t i = 0; csv_reader_note(reader, i); i++)
-    fprintf(stderr, "he-bench: %s\n", csv_reader_note(reader, i));
+  csv_reader *reader = NULL;
+  csv_report report = {0};
+  const bool ok = read_beats(bench, out, &reader, &report);
+  for (size_t i = 0; i < report.note_count; i++)
+    fprintf(stderr, "he-bench: %s\n", report.notes[i]);
   csv_reader_free(reader);
   return ok;
 }

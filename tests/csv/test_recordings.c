@@ -8,22 +8,19 @@ START_TEST(intervals_have_the_known_count_and_sum) {
   const char *missing = "@", *label;
   char path[4096];
   snprintf(path, sizeof path, "%s/%s", outside_data("ecg"), known.file);
-  const csv_options options = {.columns = &known.column,
-                               .column_count = 1,
-                               .scales = &known.scale,
-                               .scale_count = 1,
-                               .missing = &missing,
-                               .missing_count = 1};
-  csv_reader *reader = csv_reader_new();
-  ck_assert_int_eq(csv_reader_open(reader, path, &options), CSV_OK);
+  const csv_options options = {
+      .columns = {&known.column, 1}, .scales = {&known.scale, 1}, .missing = {&missing, 1}};
+  csv_report report = {0};
+  csv_reader *reader;
+  ck_assert_int_eq(csv_reader_open(&reader, path, NULL, &options, &report), CSV_OK);
   long count = 0, sum = 0;
   const mpz_srcptr *cells;
   while (csv_reader_next(reader, &label, &cells) == CSV_OK) {
     count += cells[0] != NULL;
     sum += cells[0] ? mpz_get_si(cells[0]) : 0;
   }
-  ck_assert_str_eq(csv_reader_message(reader), "");
-  ck_assert_ptr_null(csv_reader_note(reader, 0));
+  ck_assert_str_eq(report.message, "");
+  ck_assert_uint_eq(report.note_count, 0);
   ck_assert_int_eq(count, (long)known.count);
   ck_assert_int_eq(sum, (long)known.sum);
   csv_reader_free(reader);

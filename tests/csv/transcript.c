@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "csv/state.h"
 #include "support/test.h"
 
 typedef struct {
@@ -11,15 +12,16 @@ typedef struct {
 
 static void parse_arguments(arguments_read *out, char *text) {
   csv_options *options = &out->options;
-  *options = (csv_options){.columns = out->columns, .scales = out->scales, .missing = out->missing};
+  *options = (csv_options){
+      .columns = {out->columns, 0}, .scales = {out->scales, 0}, .missing = {out->missing, 0}};
   for (char *value; (value = strsep(&text, "&")) != NULL;) {
     const char *name = strsep(&value, "=");
     if (strcmp(name, "column") == 0)
-      out->columns[options->column_count++] = value;
+      out->columns[options->columns.count++] = value;
     else if (strcmp(name, "scale") == 0)
-      out->scales[options->scale_count++] = value;
+      out->scales[options->scales.count++] = value;
     else if (strcmp(name, "na") == 0)
-      out->missing[options->missing_count++] = value;
+      out->missing[options->missing.count++] = value;
     else if (strcmp(name, "group") == 0)
       options->group = value;
     else if (strcmp(name, "separator") == 0)
@@ -45,7 +47,7 @@ static void write_rows(transcript *out, csv_reader *reader) {
   const mpz_srcptr *cells;
   while ((out->status = csv_reader_next(reader, &label, &cells)) == CSV_OK) {
     fprintf(rows, "%s%s%s", out->row_count++ ? " " : "", label ? label : "", label ? ":" : "");
-    for (size_t i = 0; i < csv_reader_columns(reader); i++)
+    for (size_t i = 0; i < reader->request.value_count; i++)
       gmp_fprintf(rows, cells[i] ? "%s%Zd" : "%sNA", i ? "," : "", cells[i]);
   }
   fclose(rows);
@@ -62,16 +64,17 @@ transcript read_bytes(const void *bytes, size_t size, const char *arguments) {
   char *text = strdup(arguments);
   parse_arguments(&parsed, text);
   FILE *stream = fmemopen((void *)bytes, size, "r");
-  csv_reader *reader = csv_reader_new();
-  out.status = csv_reader_attach(reader, stream, "t.csv", &parsed.options);
+  csv_report report = {0};
+  csv_reader *reader;
+  out.status = csv_reader_open(&reader, "t.csv", stream, &parsed.options, &report);
   if (out.status == CSV_OK) {
-    add_text(out.scale, sizeof out.scale, csv_reader_scale(reader, 0));
+    add_text(out.scale, sizeof out.scale, reader->request.columns[0].scale);
     add_text(out.heading, sizeof out.heading, csv_reader_label_heading(reader));
     write_rows(&out, reader);
   }
-  add_text(out.message, sizeof out.message, csv_reader_message(reader));
-  for (size_t i = 0; csv_reader_note(reader, i); i++)
-    add_text(out.notes, sizeof out.notes, csv_reader_note(reader, i));
+  add_text(out.message, sizeof out.message, report.message);
+  for (size_t i = 0; i < report.note_count; i++)
+    add_text(out.notes, sizeof out.notes, report.notes[i]);
   csv_reader_free(reader);
   fclose(stream);
   free(text);

@@ -35,6 +35,15 @@ START_TEST(weights_that_all_round_to_zero_still_give_rows) {
 }
 END_TEST
 
+START_TEST(one_encoding_serves_both_files) {
+  make_keys("paper-1024");
+  shell("iconv -t UTF-16LE score.txt >wide.txt; iconv -t UTF-16LE samples.vcf >wide.vcf");
+  ck_assert_str_eq(scores_of("wide.txt", "--encoding utf-16le wide.vcf", "--encoding utf-16le"),
+                   EXAMPLE_SCORES);
+  assert_contains(score_dosages("wide.txt", "").err, "--encoding");
+}
+END_TEST
+
 START_TEST(above_is_strict_and_exact) {
   make_keys("paper-1024");
   ck_assert_str_eq(scores_of("score.txt", "samples.vcf", "--above 0.7833"),
@@ -44,6 +53,7 @@ START_TEST(above_is_strict_and_exact) {
   ck_assert_str_eq(scores_of("score.txt", "samples.vcf", "--above -0.25000001"),
                    "sample,above\nS1,1\nS2,1\nS3,1\n");
   assert_refused(score_dosages("score.txt", "--above high"), 2, "takes a number", "scores.he");
+  assert_refused(score_dosages("score.txt", "--above 0e4097"), 2, "exponent of 4096", "scores.he");
 }
 END_TEST
 
@@ -155,6 +165,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, additive_dominant_and_recessive_weights);
   tcase_add_test(tests, per_dosage_weights_add_nothing_without_a_call);
   tcase_add_test(tests, weights_that_all_round_to_zero_still_give_rows);
+  tcase_add_test(tests, one_encoding_serves_both_files);
   tcase_add_test(tests, above_is_strict_and_exact);
   tcase_add_test(tests, the_reference_fills_absent_sites_and_gains_no_index);
   tcase_add_test(tests, what_may_spoil_a_score_is_warned_of);
