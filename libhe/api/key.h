@@ -33,6 +33,8 @@ he_status he_key_open_to_encrypt(const void **out, const he_key *key, he_work *w
 he_packing he_key_packing(const he_key *key);
 /* HE_ERR_KEY unless the object belongs to the key. */
 he_status he_key_check_owns(const he_key *key, he_keyed object, he_error *error);
+/* For new keys, by kind; NULL for one that was not made. */
+he_status he_keys_set_fingerprint(he_key *const keys[HE_EVAL_KEY + 1], he_error *error);
 /* HE_ERR_FORMAT unless the key's bytes and its digests give its fingerprint. */
 he_status he_key_check_fingerprint(const he_key *key, he_error *error);
 

@@ -1,0 +1,35 @@
+/* What a run is given: a key, settings and the inputs. */
+#ifndef HE_EVAL_MACHINE_H
+#define HE_EVAL_MACHINE_H
+
+#include "engine/server.h"
+#include "eval/bits.h"
+#include "eval/cost.h"
+
+/* Sees a value as it is made, as one bit of HE_PACKED_WHOLE. */
+typedef void he_watch_fn(void *context, const he_step *step, unsigned output, const he_bits *bit);
+
+/* All that evaluation has. With no key it only adds up what the runs would cost. */
+typedef struct {
+  const he_params *params;
+  const void *key; /* an open evaluation key */
+  he_cost *cost;   /* of a dry run */
+  he_work *work;
+  he_counters *counters;   /* of a real one */
+  uint64_t salt;           /* random; each gate takes the next */
+  double held_bytes;       /* what the caller keeps in memory beside a run */
+  double affordable_bytes; /* the most that a run was found to have room for */
+  he_watch_fn *watch;
+  void *watch_context;
+  void **scratch; /* [thread], made on first use and kept between runs */
+  size_t scratch_count;
+} he_machine;
+
+/* Where an input comes from: bit `index` of `bits` or, if that is NULL, a public mask of slots. */
+typedef struct {
+  const he_bits *bits;
+  size_t index;
+  const uint8_t *mask;
+} he_stored_input;
+
+#endif
