@@ -112,7 +112,7 @@ static he_status check_row(const he_schema *schema, const char *label, const mpz
   if (count != schema->column_count)
     return HE_FAIL(error, HE_ERR_ARGUMENT, "the row has %zu cells, and the table %zu columns",
                    count, schema->column_count);
-  if (!label != !schema->label_heading)
+  if (!label != !schema->label_count)
     return HE_FAIL(error, HE_ERR_ARGUMENT,
                    "rows have labels if, and only if, those have a heading");
   HE_TRY(he_text_check(label, "a label", error));
@@ -137,7 +137,7 @@ he_status he_encoder_add_row(he_evaluator *ev, he_encoder *encoder, const char *
     const size_t bits = schema->columns[i].bits;
     encoder->missing[i * encoder->chunk_rows + row] = !cells[i];
     if (cells[i])
-      he_plain_split(plain + row / slots * bits * slots, slots, bits, cells[i]);
+      he_plain_split(plain + row / slots * bits * slots, slots, &schema->columns[i].type, cells[i]);
     plain += bits * encoder->chunk_rows;
   }
   if (label)

@@ -16,7 +16,7 @@ static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, co
   if (!plain)
     return HE_FAIL_MEMORY(&ev->work.error);
   for (size_t slot = 0; slot < slots; slot++)
-    he_plain_split(plain + slot, slots, bits, value);
+    he_plain_split(plain + slot, slots, type, value);
   he_buffer stored = {0};
   he_status status = he_plain_encrypt(ev, &stored, key, plain, bits);
   if (status == HE_OK)
@@ -72,7 +72,7 @@ static he_status open_value(he_evaluator *ev, mpz_t value, double *noise_bits,
   if (status == HE_OK)
     status = he_plain_join(value, &x->type, plain.bytes, x->params.slots, error);
   he_plain_clear(&plain);
-  return status;
+  return status == HE_ERR_NA ? HE_FAIL(error, HE_ERR_NA, "the value is NA") : status;
 }
 
 he_status he_decrypt_mpz(he_evaluator *ev, mpz_t out, const he_key *secret_key, const he_int *x) {
@@ -106,7 +106,9 @@ he_status he_noise_measure(he_evaluator *ev, double *out, const he_key *secret_k
   double noise_bits = 0;
   mpz_t value;
   mpz_init(value);
-  const he_status status = open_value(ev, value, &noise_bits, secret_key, x);
+  he_status status = open_value(ev, value, &noise_bits, secret_key, x);
+  if (status == HE_ERR_NA)
+    status = HE_OK;
   if (status == HE_OK)
     *out = noise_bits;
   he_mpz_clear_secret(value);

@@ -52,11 +52,10 @@ he_status he_int_set_encrypted(he_int *out, const he_fingerprint *fingerprint,
   *stored = (he_buffer){0};
   he_type_init(&made.type);
   he_type_copy(&made.type, type);
-  made.type.places = 0;
   he_reader reader = he_reader_of(&made.stored);
   he_status status = he_buffer_status(&made.stored, error);
   if (status == HE_OK)
-    status = he_bits_read(&made.bits, &reader, params, he_type_bits(type), false, error);
+    status = he_bits_read(&made.bits, &reader, params, he_type_stored_bits(type), false, error);
   return swap_in(out, &made, status, error);
 }
 

@@ -30,9 +30,12 @@ he_status he_plain_check_untyped(size_t bits, he_error *error) {
   return HE_OK;
 }
 
-void he_plain_split(uint8_t *plain, size_t stride, size_t bits, const mpz_t value) {
+void he_plain_split(uint8_t *plain, size_t stride, const he_type *type, mpz_srcptr value) {
+  const size_t bits = he_type_bits(type);
   for (size_t i = 0; i < bits; i++)
-    plain[i * stride] = (uint8_t)mpz_tstbit(value, i);
+    plain[i * stride] = value && mpz_tstbit(value, i);
+  if (type->nullable)
+    plain[bits * stride] = !value;
 }
 
 he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, size_t stride,
@@ -47,6 +50,9 @@ he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, si
   mpz_limbs_finish(out, count);
   if (negative)
     mpz_com(out, out);
+  if (type->nullable && plain[bits * stride])
+    return mpz_sgn(out) ? HE_FAIL(error, HE_ERR_FORMAT, "an NA decrypts with a value under it")
+                        : HE_ERR_NA;
   if (!he_type_holds(type, out))
     return HE_FAIL(error, HE_ERR_FORMAT, "a value decrypts to a number outside its own type");
   return HE_OK;

@@ -15,9 +15,11 @@ he_status he_plain_check_width(const mpz_t value, he_error *error);
 bool he_plain_hides_size(const he_params *params);
 /* HE_ERR_RANGE if a value of so many two's-complement bits is too wide for that. */
 he_status he_plain_check_untyped(size_t bits, he_error *error);
-/* Bit i is the byte at plain[i * stride]. */
-void he_plain_split(uint8_t *plain, size_t stride, size_t bits, const mpz_t value);
-/* HE_ERR_FORMAT if the bits are no value of the type, as when a ciphertext was tampered with. */
+/* Bit i is the byte at plain[i * stride]. A NULL value is NA, or zeros if the type has no NA bit.
+ */
+void he_plain_split(uint8_t *plain, size_t stride, const he_type *type, mpz_srcptr value);
+/* HE_ERR_NA, with no message, for NA. HE_ERR_FORMAT if the bits are no value of the type, as when a
+ * ciphertext was tampered with. */
 he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, size_t stride,
                         he_error *error);
 

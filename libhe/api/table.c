@@ -123,7 +123,7 @@ double he_table_column_noise(const he_table *table, size_t column) {
 }
 
 const char *he_table_label_heading(const he_table *table) {
-  return table ? table->schema.label_heading : NULL;
+  return table ? table->schema.label_headings[0] : NULL;
 }
 
 const char *he_table_note(const he_table *table) {
@@ -135,7 +135,7 @@ static he_status copy_value(he_int *out, he_chunk *chunk, const he_table *table,
   HE_TRY(he_table_read_chunk(chunk, table, 0, error));
   const he_cells *cells = &chunk->columns[column - table->schema.columns];
   if (he_cell_is_missing(cells, 0))
-    return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' is missing: it has no value", column->name);
+    return HE_FAIL(error, HE_ERR_NA, "'%.100s' is NA: it has no value", column->name);
   he_buffer stored = {0};
   he_bits_write(&stored, &cells->bits, &table->schema.params);
   return he_int_set_encrypted(out, &table->schema.fingerprint, &table->schema.params, &column->type,

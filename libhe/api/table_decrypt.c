@@ -20,13 +20,17 @@ static he_status deliver_row(decryptor *d, uint32_t row) {
   const size_t block = row / d->chunk.block_rows, slot = row % d->chunk.block_rows;
   for (size_t i = 0; i < d->schema->column_count; i++) {
     const he_column *column = &d->schema->columns[i];
-    d->cells[i] = he_cell_is_missing(&d->chunk.columns[i], row) ? NULL : d->values[i];
-    if (d->cells[i])
-      HE_TRY(he_plain_join(d->values[i], &column->type,
-                           d->plain[i].bytes + block * column->bits * slots + slot, slots,
-                           &d->ev->work.error));
+    const he_status status =
+        he_cell_is_missing(&d->chunk.columns[i], row)
+            ? HE_ERR_NA
+            : he_plain_join(d->values[i], &column->type,
+                            d->plain[i].bytes + block * column->bits * slots + slot, slots,
+                            &d->ev->work.error);
+    if (status != HE_OK && status != HE_ERR_NA)
+      return status;
+    d->cells[i] = status == HE_OK ? d->values[i] : NULL;
   }
-  if (!d->row(d->context, d->schema->label_heading ? d->chunk.labels[row] : NULL, d->cells,
+  if (!d->row(d->context, d->schema->label_count ? d->chunk.labels[row] : NULL, d->cells,
               d->schema->column_count))
     return HE_FAIL(&d->ev->work.error, HE_ERR_CANCELLED, "cancelled");
   return HE_OK;

@@ -18,7 +18,7 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
   HE_TRY(he_source_lower(&out->rows, source, out->inputs.bindings, out->params, error));
   out->folds = out->rows.results[0].fold != HE_FOLD_NONE;
   if (out->inputs.uses_columns)
-    out->label_heading = out->inputs.stacked[0]->schema.label_heading;
+    out->label_heading = out->inputs.stacked[0]->schema.label_headings[0];
   return HE_OK;
 }
 

@@ -28,12 +28,15 @@ static he_status check_columns_are_in(const he_table *a, const he_table *b, he_e
       return HE_FAIL(error, HE_ERR_FORMAT,
                      "'%.100s' has %u decimal places in one, and %u in the other", ours->name,
                      ours->type.places, theirs->type.places);
+    if (!he_type_same_unit(&ours->type, &theirs->type))
+      return HE_FAIL(error, HE_ERR_FORMAT, "'%.100s' is %.200s in one, and %.200s in the other",
+                     ours->name, ours->type_text, theirs->type_text);
   }
   return HE_OK;
 }
 
 static he_status check_stackable(const he_table *a, const he_table *b, he_error *error) {
-  const char *a_heading = a->schema.label_heading, *b_heading = b->schema.label_heading;
+  const char *a_heading = a->schema.label_headings[0], *b_heading = b->schema.label_headings[0];
   if (!a_heading != !b_heading || (a_heading && strcasecmp(a_heading, b_heading) != 0))
     return HE_FAIL(error, HE_ERR_FORMAT, "one is grouped by %.100s, and the other by %.100s",
                    a_heading ? a_heading : "nothing", b_heading ? b_heading : "nothing");
@@ -72,6 +75,9 @@ static he_status sort_tables(he_job_inputs *out, const he_table *const *tables, 
     const he_table *table = tables[i];
     for (size_t j = 0; j < i; j++)
       HE_TRY(check_pair(tables[j], table, error));
+    if (table->schema.label_count > 1)
+      return HE_FAIL(error, HE_ERR_LIMIT, "%.400s has several labels, and a job takes one",
+                     table->origin);
     if (table->schema.single) {
       out->singles[out->single_count++] = table;
       HE_TRY(he_table_read_chunk(&out->single_chunks[out->single_count - 1], table, 0, error));
@@ -138,7 +144,10 @@ static he_status bind_input(he_job_inputs *out, const he_source *source, he_erro
   if (he_type_bits(&input->type) > HE_MAX_BITS)
     return HE_FAIL(error, HE_ERR_LIMIT, "pooled, '%.100s' is wider than the limit of %d bits",
                    input->name, HE_MAX_BITS);
-  input->type.places = 0; /* programs see the integer */
+  if (input->type.nullable)
+    return HE_FAIL(error, HE_ERR_LIMIT,
+                   "'%.100s' has secret missing cells, which a job cannot take", input->name);
+  he_type_drop_meaning(&input->type); /* programs see the integer */
   out->bindings[index] = (he_binding){&input->type, !input->cells};
   out->uses_columns = out->uses_columns || !input->cells;
   return HE_OK;

@@ -49,7 +49,7 @@ void he_piece_describe(he_buffer *out, const he_piece *piece, const he_chunk *ch
   const he_schema *schema = &piece->table->schema;
   const uint32_t first_row = piece->first_block * chunk->block_rows, rows = rows_of(piece, chunk);
   he_chunk_begin(out, rows, chunk->block_rows);
-  for (uint32_t row = 0; schema->label_heading && row < rows; row++)
+  for (uint32_t row = 0; schema->label_count && row < rows; row++)
     he_buffer_put_text(out, chunk->labels[first_row + row]);
   for (size_t i = 0; i < schema->column_count; i++) {
     const he_cells *cells = &chunk->columns[i];

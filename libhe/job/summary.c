@@ -85,7 +85,7 @@ static void store(he_buffer *out, const he_outputs *outputs, const he_lowered *l
                   const he_bound_program *program, const char *label, const he_schema *schema) {
   he_buffer_reset(out);
   he_chunk_begin(out, 1, 1);
-  if (schema->label_heading)
+  if (schema->label_count)
     he_buffer_put_text(out, label);
   for (size_t i = 0, first = 0; i < lowered->result_count; first += schema->columns[i++].bits) {
     const uint8_t missing = is_missing(program, &lowered->results[i]);

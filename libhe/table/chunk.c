@@ -27,8 +27,11 @@ he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_o
   if (!he_reserve((void *)&chunk->labels, &chunk->label_capacity, chunk->rows, sizeof(char *)) ||
       !he_reserve(&chunk->columns, &chunk->column_capacity, schema->column_count, sizeof(he_cells)))
     return HE_FAIL_MEMORY(error);
-  for (uint32_t row = 0; row < chunk->rows; row++)
-    chunk->labels[row] = schema->label_heading ? he_reader_text(&reader, HE_MAX_TEXT_BYTES) : "";
+  for (uint32_t row = 0; row < chunk->rows; row++) {
+    chunk->labels[row] = schema->label_count ? he_reader_text(&reader, HE_MAX_TEXT_BYTES) : "";
+    for (size_t i = 1; i < schema->label_count; i++)
+      (void)he_reader_text(&reader, HE_MAX_TEXT_BYTES);
+  }
   for (size_t i = 0; i < schema->column_count; i++)
     HE_TRY(parse_cells(&chunk->columns[i], &reader, chunk, schema, i, bounds_only, error));
   return he_reader_finish(&reader, error);
@@ -39,6 +42,13 @@ void he_chunk_clear(he_chunk *chunk) {
   he_free((void *)chunk->labels);
   he_free(chunk->columns);
   *chunk = (he_chunk){0};
+}
+
+const char *he_chunk_label(const he_chunk *chunk, size_t row, size_t index) {
+  const char *label = chunk->labels[row];
+  while (index--)
+    label += strlen(label) + 1;
+  return label;
 }
 
 void he_chunk_begin(he_buffer *out, uint32_t rows, uint32_t block_rows) {

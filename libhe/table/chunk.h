@@ -1,7 +1,7 @@
 /* A chunk: as many rows of a table as are held in memory at once.
  *
  * Rows are dealt into blocks, one to a slot. A column's bits go block by block, and within a block
- * from the least significant. */
+ * from the least significant, with any NA bit last. */
 #ifndef HE_TABLE_CHUNK_H
 #define HE_TABLE_CHUNK_H
 
@@ -11,7 +11,7 @@
 enum { HE_CHUNK_MAX_ROWS = 8192, HE_CHUNK_MAX_BLOCKS = 256 };
 
 typedef struct {
-  const uint8_t *missing; /* a bit for each row */
+  const uint8_t *missing; /* a bit for each row, for what is public */
   he_bits bits;
 } he_cells;
 
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
   he_buffer payload;
   uint32_t rows, block_rows; /* block_rows is 1 or the number of slots */
-  const char **labels;       /* [row]; "" if the table has none */
+  const char **labels;       /* [row]: its first, which the others follow; "" if it has none */
   he_cells *columns;
   size_t label_capacity, column_capacity;
 } he_chunk;
@@ -29,6 +29,9 @@ he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_o
                          he_error *error);
 void he_chunk_clear(he_chunk *chunk);
 
+/* Needs: index < the schema's label_count. */
+const char *he_chunk_label(const he_chunk *chunk, size_t row, size_t index);
+
 static inline uint32_t he_blocks_for(uint32_t rows, uint32_t block_rows) {
   return (rows + block_rows - 1) / block_rows;
 }
@@ -37,7 +40,8 @@ static inline bool he_cell_is_missing(const he_cells *cells, size_t row) {
   return cells->missing[row / 8] >> (row % 8) & 1;
 }
 
-/* A payload is this, any labels, and then for each column he_chunk_put_missing and its bits. */
+/* A payload is this, any labels row by row, and then for each column he_chunk_put_missing and its
+ * bits. */
 void he_chunk_begin(he_buffer *out, uint32_t rows, uint32_t block_rows);
 /* From a byte for each row; NULL if none is missing. */
 void he_chunk_put_missing(he_buffer *out, const uint8_t *missing, uint32_t rows);

@@ -7,6 +7,7 @@
 
 enum {
   HE_MAX_COLUMNS = 1 << 20,
+  HE_MAX_LABELS = 16,
   HE_MAX_ROWS = 1000000000,
   HE_MAX_TEXT_BYTES = 4096 /* of a name, a label, a scale or a note */
 };
@@ -14,29 +15,34 @@ enum {
 typedef struct {
   char *name, *scale, *type_text;
   he_type type;
-  size_t bits;
+  size_t bits; /* stored for each cell, with any NA bit */
 } he_column;
 
 typedef struct {
   he_fingerprint fingerprint;
   he_params params;
   bool single;
-  char *label_heading; /* NULL if rows have no labels */
+  char *label_headings[HE_MAX_LABELS];
+  size_t label_count; /* of each row */
   char *note;
   he_column *columns;
   size_t column_count, column_capacity;
   const he_column **by_name; /* once sealed */
 } he_schema;
 
-/* Clear it even after a failure. The heading and the note may be NULL. */
+/* Clear it even after a failure. The first label's heading and the note may be NULL. */
 he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, const he_params *params,
                          bool single, const char *label_heading, const char *note, he_error *error);
 void he_schema_clear(he_schema *schema);
+/* One more label for each row. No two headings differ only in letter case. */
+he_status he_schema_add_label(he_schema *schema, const char *heading, he_error *error);
 he_status he_schema_add(he_schema *schema, const char *name, const he_type *type, const char *scale,
                         he_error *error);
 /* The same, with the type as text. */
 he_status he_schema_add_typed(he_schema *schema, const char *name, const char *type,
                               const char *scale, he_error *error);
+/* Gives every column an NA bit, so that which cells are missing is secret. */
+void he_schema_hide_missing(he_schema *schema);
 /* Ends the columns: there must be some, and no two with one name. */
 he_status he_schema_seal(he_schema *schema, he_error *error);
 /* NULL if there is none. */

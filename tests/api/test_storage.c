@@ -137,7 +137,7 @@ static void reseal(uint8_t *bytes, size_t size) {
 
 START_TEST(claims_behind_good_checksums_are_checked) {
   /* Offsets for one value named "value" of type "i3", by docs/file-format.md. */
-  enum { COLUMNS = 184, CHUNK = COLUMNS + 18 + 48 };
+  enum { COLUMNS = 184, CHUNK = COLUMNS + 19 + 48 };
   static const struct {
     size_t at, length;
     uint8_t byte;
@@ -150,6 +150,11 @@ START_TEST(claims_behind_good_checksums_are_checked) {
                 {COLUMNS + 2, 4, 255, "length"},
                 {COLUMNS + 13, 1, '0', "no bits"},
                 {COLUMNS + 13, 1, '4', "length"},
+                {COLUMNS + 16, 1, 8, "length"},
+                {COLUMNS + 16, 1, 5, "length"},
+                {COLUMNS + 18, 1, 5, "unknown kind"},
+                {COLUMNS + 18, 1, HE_BOOL, "does not fit its kind"},
+                {COLUMNS + 18, 1, HE_CATEGORY, "not a list"},
                 {CHUNK, 4, 255, "length"},
                 {CHUNK + 4, 1, 0, "length"},
                 {CHUNK + 9, 1, 7, "packed"},

@@ -145,7 +145,7 @@ START_TEST(a_total_joins_every_row_and_a_missing_one_spreads) {
   he_table_free(tables[1]);
   tables[1] = run_job(&p, "top = max(y); top", &empty, 1);
   ck_assert_str_eq(print_job(&p, program, tables, 2), "0,NA\n");
-  require_refused(p.ev, he_table_value(p.ev, p.ints[0], tables[1], "top"), HE_ERR_RANGE, "missing");
+  require_refused(p.ev, he_table_value(p.ev, p.ints[0], tables[1], "top"), HE_ERR_NA, "is NA");
   he_table_free(tables[1]);
   he_table_free(tables[0]);
   he_table_free(empty);

@@ -349,7 +349,7 @@ HE_API const char *he_table_column_name(const he_table *table, size_t column);
 HE_API const char *he_table_column_type(const he_table *table, size_t column);
 /* The text given to he_encoder_add_column; "" if none. */
 HE_API const char *he_table_column_scale(const he_table *table, size_t column);
-/* A cell means its integer divided by 10 to this power. Programs see the integer. */
+/* A cell means its integer divided by 10 to this power. */
 HE_API unsigned he_table_column_places(const he_table *table, size_t column);
 HE_API uint64_t he_table_column_missing(const he_table *table, size_t column);
 HE_API double he_table_column_noise(const he_table *table, size_t column); /* he_noise_bound */
@@ -357,7 +357,7 @@ HE_API double he_table_column_noise(const he_table *table, size_t column); /* he
 HE_API const char *he_table_label_heading(const he_table *table);
 HE_API const char *he_table_note(const he_table *table);
 
-/* One of a table's single values, as its integer: an he_int has no decimal places. */
+/* One of a table's single values, with its type. */
 HE_CALL he_table_value(he_evaluator *ev, he_int *out, const he_table *table, const char *name);
 
 /* Receives each row in order. A missing cell is NULL, and so is the label if there are none.
