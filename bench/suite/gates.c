@@ -55,7 +55,7 @@ static bool encrypt_from(gate_trial *at, size_t first, size_t count) {
 }
 
 static bool unpack_from(gate_trial *at, size_t first, size_t count) {
-  const he_packed run = {HE_PACKED_SECRET, count, at->fresh};
+  const he_packed run = {at->params->encrypted_by[HE_SECRET_KEY], count, at->fresh};
   for (size_t i = 0; i < count; i++)
     if (!succeeded(at, at->params->server->unpack(at->eval_key, at->scratch, bit_at(at, first + i),
                                                   &run, i)))
@@ -148,7 +148,7 @@ static void allocate(gate_trial *at) {
   at->plain = app_zeroed(count, at->params->slots);
   at->decrypted = app_zeroed(at->outputs, at->params->slots);
   at->bits = app_need(he_alloc_aligned(count, at->params->bit_bytes));
-  at->fresh = app_zeroed(packed_bytes(at, HE_PACKED_SECRET, count), 1);
+  at->fresh = app_zeroed(packed_bytes(at, at->params->encrypted_by[HE_SECRET_KEY], count), 1);
   at->whole = app_zeroed(packed_bytes(at, HE_PACKED_WHOLE, at->outputs), 1);
 }
 

@@ -1,14 +1,16 @@
 #include "api/execute.h"
 
 #include "api/key.h"
+#include "base/endian.h"
 #include "base/memory.h"
 
 static bool fit_fresh_plan(const he_function *function, const he_int *const *inputs,
                            const he_params *params) {
   for (size_t i = 0; i < function->input_count; i++) {
     const he_int *x = inputs[i];
-    if (x->state != HE_INT_ENCRYPTED || x->bits.packed.packing != HE_PACKED_SECRET ||
-        he_bits_bound(&x->bits, 0) != params->fresh[HE_PACKED_SECRET] ||
+    if (x->state != HE_INT_ENCRYPTED ||
+        x->bits.packed.packing != params->encrypted_by[HE_SECRET_KEY] ||
+        he_bits_bound(&x->bits, 0) != he_params_secret_bound(params) ||
         x->bits.packed.count != he_type_bits(function->bindings[i].type))
       return false;
   }
@@ -22,8 +24,9 @@ static double held_bytes(const he_function *function, const he_int *const *input
                  (function->source ? he_source_bytes(function->source) : 0);
   for (size_t i = 0; i < function->input_count; i++) {
     const size_t bits = he_type_bits(function->bindings[i].type);
-    const uint64_t stored = inputs ? inputs[i]->stored.size
-                                   : params->engine->packed_bytes(params, HE_PACKED_SECRET, bits);
+    const uint64_t stored =
+        inputs ? inputs[i]->stored.size
+               : params->engine->packed_bytes(params, params->encrypted_by[HE_SECRET_KEY], bits);
     bytes += (double)(sizeof(he_int) + stored + bits * sizeof(he_stored_input));
   }
   return bytes;
@@ -32,10 +35,15 @@ static double held_bytes(const he_function *function, const he_int *const *input
 static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circuit *bound,
                            const he_function *function, const he_int *const *inputs) {
   const he_lowered *lowered = function->lowered;
+  uint8_t fresh_bound[sizeof(he_bound)];
+  he_store_u64(fresh_bound, he_params_secret_bound(machine->params));
+  const he_bits fresh = {{.packing = machine->params->encrypted_by[HE_SECRET_KEY]}, fresh_bound};
   for (size_t i = 0; i < function->input_count; i++) {
     he_word word;
     he_word_init(&word);
-    if (inputs[i]->state == HE_INT_PUBLIC)
+    if (!inputs)
+      he_bound_circuit_load(bound, &word, function->bindings[i].type, &fresh, 0);
+    else if (inputs[i]->state == HE_INT_PUBLIC)
       he_word_constant(&bound->builder, &word, inputs[i]->type.low);
     else
       he_bound_circuit_load(bound, &word, &inputs[i]->type, &inputs[i]->bits, 0);
@@ -43,8 +51,8 @@ static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circui
     he_word_clear(&word);
   }
   HE_TRY(he_circuit_status(bound->builder.circuit, &machine->work->error));
-  if (fit_fresh_plan(function, inputs, machine->params))
-    return he_machine_run_plan(machine, out, function->fresh_plan, bound->inputs);
+  if (inputs && fit_fresh_plan(function, inputs, machine->params))
+    return he_machine_run_plan(machine, out, function->fresh_plan, bound->inputs.items);
 
   if (function->fresh_plan)
     machine->held_bytes += he_plan_bytes(function->fresh_plan);
@@ -85,7 +93,7 @@ static const char *gate_name(he_gate gate, unsigned output) {
       [HE_GATE_INPUT] = "input",    [HE_GATE_CONSTANT] = "constant", [HE_GATE_NOT] = "not",
       [HE_GATE_XOR] = "xor",        [HE_GATE_MERGE] = "xor",         [HE_GATE_AND] = "and",
       [HE_GATE_HALF_ADDER] = "sum", [HE_GATE_FULL_ADDER] = "sum",    [HE_GATE_DENOISE] = "denoise",
-      [HE_GATE_ROTATE] = "denoise"};
+      [HE_GATE_ROTATE] = "denoise", [HE_GATE_READ_OUT] = "denoise"};
   return output ? "carry" : names[gate];
 }
 

@@ -15,7 +15,7 @@ typedef enum { NOT_STARTED, STARTED, ENDED } stage;
 struct he_job {
   he_bound_program program;
   he_partition partition;
-  he_chunk_cache cache;
+  he_piece_rows rows;
   he_piece_result result; /* of the piece in hand */
 
   stage stage;
@@ -41,7 +41,7 @@ void he_job_free(he_job *job) {
   stop(job);
   he_bound_program_clear(&job->program);
   he_free(job->partition.spans);
-  he_chunk_clear(&job->cache.chunk);
+  he_piece_rows_clear(&job->rows);
   he_piece_result_clear(&job->result);
   he_free(job->done);
   he_free(job);
@@ -155,8 +155,8 @@ bool he_job_has_chunk(const he_job *job, uint64_t chunk) {
 /* Into job->result. */
 static he_status compute(he_evaluator *ev, he_job *job, size_t index) {
   const he_piece piece = he_partition_piece(&job->partition, index);
-  HE_TRY(he_piece_read(&job->cache, &piece, &ev->work.error));
-  return he_piece_compute(&job->result, &job->program, &piece, &job->cache.chunk, &ev->machine);
+  HE_TRY(he_piece_rows_read(&job->rows, &job->program, piece, &ev->work.error));
+  return he_piece_compute(&job->result, &job->program, &job->rows, &ev->machine);
 }
 
 /* Takes job->result. What is half collected cannot be undone, so a failure ends the job. */

@@ -72,7 +72,7 @@ he_status he_key_open_to_encrypt(const void **out, const he_key *key, he_work *w
 }
 
 he_packing he_key_packing(const he_key *key) {
-  return key->kind == HE_SECRET_KEY ? HE_PACKED_SECRET : HE_PACKED_PUBLIC;
+  return key->params.encrypted_by[key->kind];
 }
 
 he_status he_key_check_owns(const he_key *key, he_keyed object, he_error *error) {

@@ -252,7 +252,8 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
 static he_status build_circuit(he_program *program, const he_params *params, he_error *error) {
   program->params = *params;
   HE_TRY(he_source_lower(&program->lowered, &program->source, program->bindings, params, error));
-  HE_TRY(he_plan_make(&program->fresh_plan, program->lowered.circuit, params, NULL, error));
+  if (!program->lowered.sums_inputs)
+    HE_TRY(he_plan_make(&program->fresh_plan, program->lowered.circuit, params, NULL, error));
   program->output_types = he_alloc(program->output_count, sizeof(char *));
   for (size_t i = 0; program->output_types && i < program->output_count; i++)
     if (!(program->output_types[i] = he_type_text(&program->lowered.results[i].type)))

@@ -22,7 +22,7 @@ struct he_program {
   /* Once compiled: */
   he_params params;
   he_lowered lowered;
-  he_plan fresh_plan; /* for inputs fresh from the secret key */
+  he_plan fresh_plan; /* for inputs fresh from the secret key, unless tallies may sum them */
   char **output_types;
 };
 

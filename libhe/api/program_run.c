@@ -37,7 +37,8 @@ static he_status check_inputs(const he_program *program, const he_int *const *in
 
 static he_function function_of(const he_program *program) {
   return (he_function){&program->lowered, program->bindings, program->input_count,
-                       &program->fresh_plan, &program->source};
+                       program->lowered.sums_inputs ? NULL : &program->fresh_plan,
+                       &program->source};
 }
 
 he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output_count,

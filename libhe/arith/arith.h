@@ -9,7 +9,8 @@
 
 #include "arith/word.h"
 
-/* x, or x * y if y is not NULL; a square if they have the same wires. */
+/* x, or x * y if y is not NULL; a square if they have the same wires. In a term whose y is
+ * public, the one wire of x may be an unread tally, which then stands for its whole total. */
 typedef struct {
   const he_word *x, *y;
   bool subtract;

@@ -42,7 +42,7 @@ static double planned_seconds(he_builder *builder, const he_circuit *circuit) {
 
 static double seconds_of(he_builder *builder, const he_type *type, const he_word *x,
                          const he_word *y, he_method *method) {
-  he_builder trial = {he_circuit_new(), builder->params};
+  he_builder trial = {.circuit = he_circuit_new(), .params = builder->params};
   if (!trial.circuit) {
     he_circuit_fail(builder->circuit, HE_ERR_MEMORY);
     return 0;

@@ -2,7 +2,7 @@
 #include "arith/divide.h"
 
 #include "arith/choose.h"
-#include "arith/tree.h"
+#include "arith/tally.h"
 #include "base/memory.h"
 
 /* Wider dividends take long division untried, which bounds the time spent on choosing. */
@@ -90,6 +90,7 @@ static void reciprocal_quotient(he_builder *builder, he_word *out, const he_word
     he_tree_add_bit(&tree, HE_ONE, 0, true);
   }
   he_wire *wires = he_wires_new(builder, tree.width);
+  he_tree_use_tallies(&tree);
   he_tree_sum(&tree, wires);
   he_word_assign(builder, out, (he_view){wires ? wires + shift : NULL, tree.width - shift, false});
   he_free(wires);

@@ -1,4 +1,4 @@
-#include "arith/tree.h"
+#include "arith/tally.h"
 
 void he_arith_sum(he_builder *builder, he_word *out, const he_term *terms, size_t count) {
   for (size_t i = 0; i < count; i++)
@@ -8,6 +8,7 @@ void he_arith_sum(he_builder *builder, he_word *out, const he_term *terms, size_
   he_tree tree = {.builder = builder, .width = out->bits};
   if (!he_type_is_constant(&out->type))
     he_tree_add_terms(&tree, terms, count);
+  he_tree_use_tallies(&tree);
   he_tree_sum(&tree, out->wires);
   he_word_finish(out);
 }
@@ -19,6 +20,7 @@ void he_arith_popcount(he_builder *builder, he_word *out, const he_word *x, size
   he_tree tree = {.builder = builder, .width = out->bits};
   for (size_t i = 0; i < bits; i++)
     he_tree_add_bit(&tree, he_word_bit(x, i), 0, false);
+  he_tree_use_tallies(&tree);
   he_tree_sum(&tree, out->wires);
   he_word_finish(out);
 }

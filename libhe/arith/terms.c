@@ -1,6 +1,6 @@
 /* The terms of a sum. Where many have public weights, each weight is written in a few odd digits,
  * the words that share a digit are added first, and each total is multiplied by its digit once. */
-#include "arith/tree.h"
+#include "arith/tally.h"
 #include "base/memory.h"
 
 /* A window of w bits has the odd digits below 2^(w-1), and a weight has one in every w + 1 bits. */
@@ -10,12 +10,14 @@ typedef struct {
   he_view x, weight;
 } weighted;
 
-static bool is_weighted(weighted *out, const he_term *term) {
+/* Tallies serve fresh words better than digits do. */
+static bool is_weighted(weighted *out, const he_builder *builder, const he_term *term) {
   if (!term->y)
     return false;
   const he_view x = he_view_of(term->x), y = he_view_of(term->y);
   *out = he_view_is_constant(x) ? (weighted){y, x} : (weighted){x, y};
-  return he_view_is_constant(out->weight) && !he_view_is_constant(out->x);
+  return he_view_is_constant(out->weight) && !he_view_is_constant(out->x) &&
+         !(builder->inputs && he_view_can_be_tallied(builder, out->x));
 }
 
 /* Begins with the first two fields set and the rest zeroed. */
@@ -48,7 +50,7 @@ static double count_adders(const he_tree *tree, const he_term *terms, size_t cou
   double adders = (double)tree->width * ((1 << (window - 2)) - 1) * (1 + window / 3.0);
   for (size_t i = 0; i < count; i++) {
     weighted term;
-    if (is_weighted(&term, &terms[i]))
+    if (is_weighted(&term, tree->builder, &terms[i]))
       for (recoder r = {.weight = term.weight, .window = window}; next_digit(&r);)
         adders += (double)term.x.count;
   }
@@ -72,6 +74,7 @@ static unsigned choose_window(const he_tree *tree, const he_term *terms, size_t 
 /* totals[k] takes the digit 2k + 1, but the digit 1 goes straight to the tree. */
 static void add_by_digits(he_tree *tree, he_tree *totals, weighted term, unsigned window,
                           bool subtract) {
+  tree->builder->sums_inputs |= he_view_can_be_tallied(tree->builder, term.x);
   for (recoder r = {.weight = term.weight, .window = window}; next_digit(&r);) {
     const int k = (r.digit < 0 ? -r.digit : r.digit) / 2;
     he_tree_add(k ? &totals[k] : tree, term.x, r.shift, subtract != (r.digit < 0));
@@ -93,7 +96,7 @@ void he_tree_add_terms(he_tree *tree, const he_term *terms, size_t count) {
     totals[k] = (he_tree){.builder = tree->builder, .width = tree->width};
   for (size_t i = 0; i < count && !he_circuit_failed(tree->builder->circuit); i++) {
     weighted term;
-    if (window > PLAIN_WINDOW && is_weighted(&term, &terms[i]))
+    if (window > PLAIN_WINDOW && is_weighted(&term, tree->builder, &terms[i]))
       add_by_digits(tree, totals, term, window, terms[i].subtract);
     else if (terms[i].y)
       he_tree_add_product(tree, he_view_of(terms[i].x), he_view_of(terms[i].y), terms[i].subtract);

@@ -2,14 +2,15 @@
 #ifndef HE_ARITH_WIRES_H
 #define HE_ARITH_WIRES_H
 
-#include "circuit/circuit.h"
-#include "engine/params.h"
+#include "eval/inputs.h"
 
 /* Where gates go, and whose costs choose between equivalent circuits. Failures are remembered by
  * the circuit, and words stay safe to use after one. */
 typedef struct {
   he_circuit *circuit;
   const he_params *params;
+  he_input_list *inputs; /* NULL unless the circuit is bound to them, and so can have tallies */
+  bool sums_inputs;      /* set where tallies might have served, had it been bound */
 } he_builder;
 
 /* All HE_ZERO; NULL once the circuit has failed. Release them with he_free. */

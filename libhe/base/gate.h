@@ -13,6 +13,9 @@ typedef enum {
   HE_GATE_FULL_ADDER, /* three inputs; the same outputs */
   HE_GATE_DENOISE,
   HE_GATE_ROTATE, /* a denoise after which slot j holds slot j + 4^argument, cyclically */
+  /* A denoise that gives bit `argument % 256` of a tally, whose bits had the packing
+   * `argument / 256`. Its inputs are the tally and the bit below or, for bit 0, the tally again. */
+  HE_GATE_READ_OUT,
   HE_GATE_KINDS
 } he_gate;
 
@@ -20,7 +23,7 @@ static inline unsigned he_gate_inputs(he_gate gate) {
   static const unsigned char inputs[HE_GATE_KINDS] = {
       [HE_GATE_NOT] = 1,     [HE_GATE_XOR] = 2,        [HE_GATE_MERGE] = 2,
       [HE_GATE_AND] = 2,     [HE_GATE_HALF_ADDER] = 2, [HE_GATE_FULL_ADDER] = 3,
-      [HE_GATE_DENOISE] = 1, [HE_GATE_ROTATE] = 1};
+      [HE_GATE_DENOISE] = 1, [HE_GATE_ROTATE] = 1,     [HE_GATE_READ_OUT] = 2};
   return inputs[gate];
 }
 

@@ -61,6 +61,12 @@ void he_circuit_charge(he_circuit *circuit, size_t age, uint32_t part) {
   circuit->nodes[circuit->node_count - 1 - age].part = part;
 }
 
+bool he_circuit_is_input(const he_circuit *circuit, he_wire wire, uint32_t *input) {
+  const he_node *node = &circuit->nodes[he_wire_node(wire)];
+  *input = node->argument;
+  return node->gate == HE_GATE_INPUT;
+}
+
 size_t he_circuit_inputs(const he_circuit *circuit) {
   return circuit->input_count;
 }
@@ -271,4 +277,12 @@ he_wire he_circuit_denoise(he_circuit *circuit, he_wire a) {
 
 he_wire he_circuit_rotate(he_circuit *circuit, he_wire a, unsigned level) {
   return refresh(circuit, HE_GATE_ROTATE, a, level);
+}
+
+he_wire he_circuit_read_out(he_circuit *circuit, he_wire tally, he_wire below, unsigned bit,
+                            unsigned packing) {
+  HE_VERIFY(exists(circuit, tally) && exists(circuit, below));
+  return share(circuit, (he_node){.gate = HE_GATE_READ_OUT,
+                                  .in = {tally, bit > 0 ? below : tally},
+                                  .argument = 256 * packing + bit});
 }

@@ -28,6 +28,8 @@ void he_circuit_charge(he_circuit *circuit, size_t age, uint32_t part);
 /* Inputs and outputs are numbered from 0 in the order of these calls. */
 he_wire he_circuit_input(he_circuit *circuit);
 void he_circuit_output(he_circuit *circuit, he_wire wire);
+/* Whether the wire is an input or its inverse, and then its number. */
+bool he_circuit_is_input(const he_circuit *circuit, he_wire wire, uint32_t *input);
 size_t he_circuit_inputs(const he_circuit *circuit);
 size_t he_circuit_outputs(const he_circuit *circuit);
 size_t he_circuit_gates(const he_circuit *circuit);
@@ -51,6 +53,11 @@ he_wire he_circuit_majority(he_circuit *circuit, he_wire a, he_wire b, he_wire c
 he_wire he_circuit_denoise(he_circuit *circuit, he_wire a);
 /* Moves the slots by 4^level. */
 he_wire he_circuit_rotate(he_circuit *circuit, he_wire a, unsigned level);
+
+/* Bit `bit` of the tally on an input wire. `below` is the bit before it, and is ignored for bit 0.
+ * A circuit with this gate is bound to its inputs: it is never copied, printed or simulated. */
+he_wire he_circuit_read_out(he_circuit *circuit, he_wire tally, he_wire below, unsigned bit,
+                            unsigned packing);
 
 /* Builds a copy of what `source`'s outputs need on the given inputs. Gates keep their parts. */
 void he_circuit_append(he_circuit *circuit, he_wire *outputs, const he_circuit *source,

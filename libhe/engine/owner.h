@@ -21,7 +21,7 @@ typedef struct {
   /* Wipes. */
   void (*close)(void *key);
 
-  /* Writes HE_PACKED_SECRET with a secret key, and HE_PACKED_PUBLIC with a public one. */
+  /* Writes the packing that params->encrypted_by gives for the key's kind. */
   he_status (*encrypt)(const void *key, uint8_t *packed, const uint8_t *plain, size_t count,
                        const he_seed *seed, he_work *work);
   /* Also sets *noise_bits, unless it is NULL, to log2 of the largest noise (0 for none). */

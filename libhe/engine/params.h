@@ -12,11 +12,22 @@ typedef uint64_t he_bound;
 
 /* How a run of encrypted bits is laid out in bytes. The values are stored in files. */
 typedef enum {
-  HE_PACKED_WHOLE = 0,  /* results: each bit by itself, one after another */
-  HE_PACKED_SECRET = 1, /* fresh from the secret key: a seed and a correction for each bit */
-  HE_PACKED_PUBLIC = 2, /* fresh from the public key */
+  HE_PACKED_WHOLE = 0,       /* results: each bit by itself, one after another */
+  HE_PACKED_SECRET = 1,      /* fresh from the secret key: a seed and a correction for each bit */
+  HE_PACKED_PUBLIC = 2,      /* fresh from the public key */
+  HE_PACKED_FINE_SECRET = 3, /* the same two at a fine scale, which tallies can sum */
+  HE_PACKED_FINE_PUBLIC = 4,
   HE_PACKINGS
 } he_packing;
+
+/* A tally is a sum of different fresh bits of one packing, each times a small public weight, made
+ * with no denoise. It fits if the magnitudes of the weights add up to less than 2^bits, and either
+ * each is 1 or their squares add up to at most `most_squares`. */
+typedef struct {
+  unsigned bits; /* 0 if the packing has no tallies */
+  uint32_t most_squares;
+  int32_t bit_weight; /* a lone fresh bit with this weight is an ordinary bit */
+} he_tally_limits;
 
 typedef struct he_engine he_engine;
 typedef struct he_server he_server;
@@ -35,9 +46,19 @@ struct he_params {
   unsigned gate_denoises[HE_GATE_KINDS]; /* 1 if the gate counts as a denoise */
   double gate_cost[HE_GATE_KINDS];       /* rough seconds, the same on every machine */
   he_bound fresh[HE_PACKINGS];           /* of a new bit; under HE_PACKED_WHOLE, of a mask */
+  he_packing encrypted_by[HE_PUBLIC_KEY + 1]; /* what each kind of key writes */
+  he_tally_limits tally[HE_PACKINGS];
   double threshold_bits, limit_bits;
   uint64_t derived[24]; /* the engine's own */
 };
+
+static inline he_bound he_params_secret_bound(const he_params *params) {
+  return params->fresh[params->encrypted_by[HE_SECRET_KEY]];
+}
+
+static inline bool he_params_have_tallies(const he_params *params) {
+  return params->tally[params->encrypted_by[HE_SECRET_KEY]].bits > 0;
+}
 
 struct he_engine {
   const char *name;
@@ -65,5 +86,8 @@ typedef struct {
   size_t count;
   const uint8_t *bytes;
 } he_packed;
+
+/* Fresh runs have independent noise, unless they agree in this many first bytes. */
+enum { HE_RUN_ID_BYTES = 32 };
 
 #endif

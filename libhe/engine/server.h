@@ -29,6 +29,21 @@ typedef struct {
   uint64_t salt;
 } he_gate_call;
 
+/* A bit of a fresh run or, in a run of HE_PACKED_WHOLE, an earlier tally; and its weight. */
+typedef struct {
+  const he_packed *run;
+  uint32_t index;
+  int32_t weight;
+} he_tally_term;
+
+/* The sum of the terms and the offset, which is never negative. See he_tally_limits. */
+typedef struct {
+  he_packing packing; /* of the fresh bits in it */
+  uint32_t offset;
+  he_tally_term *terms;
+  size_t count;
+} he_tally;
+
 struct he_server {
   /* The noise model is pure. Each `out` has room for HE_NOISE_MAX_WORDS. */
 
@@ -69,6 +84,9 @@ struct he_server {
   void (*pack)(const void *key, uint8_t *out, const void *bit);
   /* A bit whose slot j is on[j], 0 or 1. Its bound is params->fresh[HE_PACKED_WHOLE]. */
   he_status (*mask)(const void *key, void *scratch, void *bit, const uint8_t *on);
+  /* Sets `bit` to a tally, which only HE_GATE_READ_OUT and `pack` may read. It is quickest with
+   * neighbours in a run next to each other. NULL if no packing has tallies. */
+  he_status (*tally)(void *bit, const he_tally *tally);
   /* Runs one gate, or up to params->batch that all count as denoises. A long call may offer
    * OpenMP tasks to the enclosing team; it opens no parallel region. */
   he_status (*run)(const void *key, void *scratch, const he_gate_call *calls, size_t count);

@@ -24,7 +24,7 @@ double he_bits_noise(const he_bits *bits, const he_params *params) {
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
                        bool bounds_only, he_error *error) {
   const uint8_t packing = he_reader_u8(reader);
-  if (packing >= HE_PACKINGS)
+  if (packing >= HE_PACKINGS || (packing > HE_PACKED_PUBLIC && !params->tally[packing].bits))
     return HE_FAIL(error, HE_ERR_FORMAT, "its ciphertexts are packed in an unknown way");
   if (count > UINT32_MAX)
     return HE_FAIL_LENGTH(error);

@@ -58,6 +58,12 @@ void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads,
   need_memory(cost, memory_bytes);
 }
 
+void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params) {
+  const double terms = (double)cost->repeats * (double)count;
+  cost->parts[0].gates[HE_GATE_INPUT] += terms;
+  cost->elapsed += terms * params->gate_cost[HE_GATE_INPUT];
+}
+
 void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
   for (size_t p = 0; p < cost->part_count; p++)
     for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)

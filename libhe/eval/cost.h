@@ -31,6 +31,8 @@ struct he_cost {
 /* NULL if memory ran out. */
 he_cost *he_cost_new(size_t operators);
 void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads, double memory_bytes);
+/* Adding a term to a tally takes about as long as reading an input, on one thread. */
+void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params);
 /* Adds another with the same parts, as if its runs came afterwards, `times` over. */
 void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times);
 /* Turns the gates into counts, and into seconds on this machine. */

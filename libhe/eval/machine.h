@@ -1,10 +1,9 @@
-/* What a run is given: a key, settings and the inputs. */
+/* What a run is given: a key, settings and counters. */
 #ifndef HE_EVAL_MACHINE_H
 #define HE_EVAL_MACHINE_H
 
-#include "engine/server.h"
-#include "eval/bits.h"
 #include "eval/cost.h"
+#include "eval/inputs.h"
 
 /* Sees a value as it is made, as one bit of HE_PACKED_WHOLE. */
 typedef void he_watch_fn(void *context, const he_step *step, unsigned output, const he_bits *bit);
@@ -24,12 +23,5 @@ typedef struct {
   void **scratch; /* [thread], made on first use and kept between runs */
   size_t scratch_count;
 } he_machine;
-
-/* Where an input comes from: bit `index` of `bits` or, if that is NULL, a public mask of slots. */
-typedef struct {
-  const he_bits *bits;
-  size_t index;
-  const uint8_t *mask;
-} he_stored_input;
 
 #endif

@@ -49,7 +49,7 @@ static bool is_product(he_gate gate) {
 }
 
 static bool is_refresh(he_gate gate) {
-  return gate == HE_GATE_DENOISE || gate == HE_GATE_ROTATE;
+  return gate == HE_GATE_DENOISE || gate == HE_GATE_ROTATE || gate == HE_GATE_READ_OUT;
 }
 
 static unsigned routes_through(const planner *p, size_t n) {
@@ -143,8 +143,8 @@ static bool is_refused(planner *p, const he_noise *noise, bool feeds_product) {
 
 static void probe_engine(planner *p) {
   he_noise *sum = p->inverses[0], *other = p->inverses[1];
-  p->params->server->noise_of_bound(p->params, p->fresh, p->params->fresh[HE_PACKED_SECRET]);
-  p->params->server->noise_of_bound(p->params, other, p->params->fresh[HE_PACKED_SECRET]);
+  p->params->server->noise_of_bound(p->params, p->fresh, he_params_secret_bound(p->params));
+  p->params->server->noise_of_bound(p->params, other, he_params_secret_bound(p->params));
   const he_noise_query query = {.gate = HE_GATE_XOR, .in = {p->fresh, other}};
   p->xor_needs_denoise = ask(p, sum, sum, query) != HE_GATE_FITS || is_refused(p, sum, false);
 }
@@ -165,7 +165,7 @@ static he_status load(planner *p, size_t pin, uint32_t part) {
     return HE_OK;
   const he_node *node = &p->netlist.nodes[pin / 2];
   const he_bound bound =
-      p->input_bounds ? p->input_bounds[node->argument] : p->params->fresh[HE_PACKED_SECRET];
+      p->input_bounds ? p->input_bounds[node->argument] : he_params_secret_bound(p->params);
   p->params->server->noise_of_bound(p->params, p->results[0], bound);
   const he_step step = {.gate = HE_GATE_INPUT, .argument = node->argument, .part = part};
   HE_TRY(push_step(p, step, p->results[0], NULL));

@@ -13,21 +13,6 @@ void he_machine_release(he_machine *machine) {
   machine->scratch_count = 0;
 }
 
-static he_status plan_for(he_plan *out, const he_circuit *circuit, const he_params *params,
-                          const he_stored_input *inputs, he_error *error) {
-  HE_TRY(he_circuit_status(circuit, error));
-  const size_t count = he_circuit_inputs(circuit);
-  he_bound *bounds = he_alloc(count, sizeof *bounds);
-  if (!bounds)
-    return HE_FAIL_MEMORY(error);
-  for (size_t i = 0; i < count; i++)
-    bounds[i] = inputs[i].bits ? he_bits_bound(inputs[i].bits, inputs[i].index)
-                               : params->fresh[HE_PACKED_WHOLE];
-  const he_status status = he_plan_make(out, circuit, params, bounds, error);
-  he_free(bounds);
-  return status;
-}
-
 static size_t whole_bytes(const he_params *params) {
   return params->engine->packed_bytes(params, HE_PACKED_WHOLE, 1);
 }
@@ -84,10 +69,46 @@ he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit 
                          const he_stored_input *inputs) {
   he_plan plan = {0};
   *out = (he_outputs){0};
-  he_status status = plan_for(&plan, circuit, machine->params, inputs, &machine->work->error);
+  he_status status =
+      he_plan_for_inputs(&plan, circuit, inputs, machine->params, &machine->work->error);
   if (status == HE_OK)
     status = he_machine_run_plan(machine, out, &plan, inputs);
   he_plan_clear(&plan);
+  return status;
+}
+
+static he_status add_tallies(he_machine *machine, uint8_t *packed, void *bit,
+                             const he_tally *tallies, size_t count) {
+  const he_params *params = machine->params;
+  const double began = he_seconds();
+  for (size_t i = 0; i < count; i++) {
+    if (params->server->tally(bit, &tallies[i]) != HE_OK)
+      return HE_FAIL(&machine->work->error, HE_ERR_SYSTEM, "OpenSSL could not expand a seed");
+    params->server->pack(machine->key, packed + i * whole_bytes(params), bit);
+  }
+  machine->counters->figures[HE_EVAL_SECONDS] += he_seconds() - began;
+  return HE_OK;
+}
+
+he_status he_machine_tally(he_machine *machine, he_owned_bits *out, const he_tally *tallies,
+                           size_t count) {
+  const he_params *params = machine->params;
+  he_error *error = &machine->work->error;
+  he_outputs sums = {machine->key ? he_alloc(count, whole_bytes(params)) : NULL,
+                     he_alloc(count, sizeof(he_bound))};
+  void *bit = he_alloc_aligned(1, params->bit_bytes);
+  he_status status =
+      bit && sums.bounds && (sums.packed || !machine->key) ? HE_OK : HE_FAIL_MEMORY(error);
+  if (status == HE_OK && machine->key)
+    status = add_tallies(machine, sums.packed, bit, tallies, count);
+  for (size_t i = 0; !machine->key && i < count; i++)
+    he_cost_add_terms(machine->cost, tallies[i].count, params);
+  if (status == HE_OK) {
+    const he_bits bits = he_outputs_slice(&sums, params, 0, count);
+    status = he_bits_copy(out, &bits, params, error);
+  }
+  he_free(bit);
+  he_outputs_clear(&sums);
   return status;
 }
 

@@ -19,6 +19,10 @@ he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_pla
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,
                          const he_stored_input *inputs);
 
+/* Sets `out` to `count` unread tallies, each a whole ciphertext. It needs no circuit or denoise. */
+he_status he_machine_tally(he_machine *machine, he_owned_bits *out, const he_tally *tallies,
+                           size_t count);
+
 /* Outputs [first, first + count), as a run that borrows them. */
 he_bits he_outputs_slice(const he_outputs *outputs, const he_params *params, size_t first,
                          size_t count);

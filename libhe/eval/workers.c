@@ -59,8 +59,7 @@ static bool is_as_planned(const team *t, const he_stored_input *input, he_bound 
   const he_params *params = t->machine->params;
   if (input->bits && input->index >= input->bits->packed.count)
     return false;
-  const he_bound bound =
-      input->bits ? he_bits_bound(input->bits, input->index) : params->fresh[HE_PACKED_WHOLE];
+  const he_bound bound = he_stored_input_bound(input, params);
   return params->server->bound_bits(params, bound) <= params->server->bound_bits(params, planned);
 }
 
@@ -104,6 +103,8 @@ static he_status run_calls(const team *t, const he_gate_call *calls, size_t coun
   if (calls->gate != HE_GATE_INPUT)
     return server->run(key, *scratch, calls, count);
   const he_stored_input *input = &t->inputs[calls->argument];
+  if (input->tally)
+    return server->tally(calls->out[0], input->tally);
   return input->bits
              ? server->unpack(key, *scratch, calls->out[0], &input->bits->packed, input->index)
              : server->mask(key, *scratch, calls->out[0], input->mask);
@@ -132,7 +133,8 @@ static void show(const team *t, uint32_t index) {
 }
 
 static void finish_step(team *t, uint32_t step) {
-  if (t->machine->watch)
+  const he_step *made = &t->schedule->plan->steps[step];
+  if (t->machine->watch && (made->gate != HE_GATE_INPUT || !t->inputs[made->argument].tally))
     show(t, step);
   he_value dead[HE_MOST_DEAD_VALUES];
   const size_t count = he_schedule_finish(t->schedule, dead, step);

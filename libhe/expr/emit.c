@@ -2,6 +2,7 @@
 
 #include "arith/arith.h"
 #include "expr/gate_estimate.h"
+#include "expr/linear.h"
 
 typedef struct {
   uint32_t step;
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
   const he_graph *graph;
   he_builder builder;
+  const he_wire *inputs;  /* those not yet taken; NULL to give the circuit new ones */
   he_needed_bits *needed; /* [step] */
   he_word *words;         /* [step] */
   /* Scratch for one sum, which has at most one term more than the graph has steps. */
@@ -160,12 +162,21 @@ static void emit_operation(emitter *e, uint32_t index) {
     emit_sum(e, out, index);
 }
 
+static void emit_input(emitter *e, he_word *out, const he_type *type) {
+  if (!e->inputs) {
+    he_word_input(&e->builder, out, type);
+    return;
+  }
+  he_word_of_wires(&e->builder, out, type, e->inputs);
+  e->inputs += he_type_bits(type);
+}
+
 static void emit_step(emitter *e, uint32_t index) {
   const he_graph_step *step = &e->graph->steps[index];
   const bool is_built = e->needed[index].uses && !e->needed[index].in_sum;
   he_circuit_set_part(e->builder.circuit, step->part);
   if (step->op == HE_GRAPH_INPUT)
-    he_word_input(&e->builder, &e->words[index], &step->range);
+    emit_input(e, &e->words[index], &step->range);
   else if (is_built && step->op == HE_GRAPH_CONSTANT)
     he_word_constant(&e->builder, &e->words[index], step->range.low);
   else if (is_built)
@@ -204,8 +215,8 @@ static he_status check_size(const emitter *e, const he_lowered *out, const he_ex
   return locate_limit(HE_ERR_LIMIT, expr, costliest, error);
 }
 
-static he_status emit_all(emitter *e, const he_lowered *out, const uint32_t *steps,
-                          const he_expr *expr, he_error *error) {
+static he_status emit_all(emitter *e, he_lowered *out, const uint32_t *steps, const he_expr *expr,
+                          he_error *error) {
   he_needed_bits_find(e->needed, e->graph, steps, out->result_count);
   HE_TRY(check_size(e, out, expr, error));
   for (uint32_t i = 0; i < e->graph->count; i++) {
@@ -216,32 +227,56 @@ static he_status emit_all(emitter *e, const he_lowered *out, const uint32_t *ste
   for (size_t i = 0; i < out->result_count; i++)
     he_word_output(&e->builder, &e->words[steps[i]], he_type_bits(&out->results[i].type));
   he_circuit_set_part(out->circuit, 0);
+  out->sums_inputs = e->builder.sums_inputs;
+  for (size_t i = 0; i < out->result_count && he_params_have_tallies(e->builder.params); i++)
+    if (out->results[i].fold == HE_FOLD_SUM)
+      he_circuit_fail(out->circuit, he_linear_form_find(&out->results[i].linear, e->graph, steps[i],
+                                                        e->needed, e->words, out->circuit));
   return locate_limit(he_circuit_status(out->circuit, error), expr, 0, error);
+}
+
+/* False if memory ran out. Clear it even then. */
+static bool emitter_init(emitter *e, const he_graph *graph, he_builder builder) {
+  *e = (emitter){.graph = graph, .builder = builder, .words = he_words_new(graph->count)};
+  e->needed = he_alloc(graph->count, sizeof *e->needed);
+  e->pending = he_alloc(graph->count + 1, sizeof *e->pending);
+  e->terms = he_alloc(graph->count + 1, sizeof *e->terms);
+  e->shares = he_alloc(graph->count, sizeof *e->shares);
+  return builder.circuit && e->needed && e->words && e->pending && e->terms && e->shares;
+}
+
+static void emitter_clear(emitter *e) {
+  he_words_free(e->words, e->graph->count);
+  he_free(e->needed);
+  he_free(e->pending);
+  he_free(e->terms);
+  he_free(e->shares);
 }
 
 he_status he_emit(he_lowered *out, const uint32_t *steps, const he_graph *graph,
                   const he_expr *expr, const he_params *params, he_error *error) {
+  emitter e;
   out->circuit = he_circuit_new();
-  emitter e = {.graph = graph, .builder = {.circuit = out->circuit, .params = params}};
-  e.needed = he_alloc(graph->count, sizeof *e.needed);
-  e.words = he_alloc(graph->count, sizeof *e.words);
-  e.pending = he_alloc(graph->count + 1, sizeof *e.pending);
-  e.terms = he_alloc(graph->count + 1, sizeof *e.terms);
-  e.shares = he_alloc(graph->count, sizeof *e.shares);
-  he_status status;
-  if (out->circuit && e.needed && e.words && e.pending && e.terms && e.shares) {
-    for (size_t i = 0; i < graph->count; i++)
-      he_word_init(&e.words[i]);
-    status = emit_all(&e, out, steps, expr, error);
-    for (size_t i = 0; i < graph->count; i++)
-      he_word_clear(&e.words[i]);
-  } else {
-    status = HE_FAIL_MEMORY(error);
-  }
-  he_free(e.needed);
-  he_free(e.words);
-  he_free(e.pending);
-  he_free(e.terms);
-  he_free(e.shares);
+  const he_status status =
+      emitter_init(&e, graph, (he_builder){.circuit = out->circuit, .params = params})
+          ? emit_all(&e, out, steps, expr, error)
+          : HE_FAIL_MEMORY(error);
+  emitter_clear(&e);
   return status;
+}
+
+void he_emit_onto(he_builder *builder, he_wire *outputs, const he_lowered *lowered,
+                  const uint32_t *steps, const he_graph *graph, const he_wire *inputs) {
+  emitter e;
+  if (emitter_init(&e, graph, *builder))
+    he_needed_bits_find(e.needed, graph, steps, lowered->result_count);
+  else
+    he_circuit_fail(builder->circuit, HE_ERR_MEMORY);
+  e.inputs = inputs;
+  for (uint32_t i = 0; i < graph->count && !he_circuit_failed(builder->circuit); i++)
+    emit_step(&e, i);
+  for (size_t i = 0; i < lowered->result_count; i++)
+    for (size_t bit = 0, bits = he_type_bits(&lowered->results[i].type); bit < bits; bit++)
+      *outputs++ = e.words ? he_word_bit(&e.words[steps[i]], bit) : HE_ZERO;
+  emitter_clear(&e);
 }

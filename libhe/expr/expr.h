@@ -3,6 +3,7 @@
 #ifndef HE_EXPR_EXPR_H
 #define HE_EXPR_EXPR_H
 
+#include "arith/linear_form.h"
 #include "arith/word.h"
 
 enum {
@@ -63,6 +64,9 @@ typedef struct {
   size_t *needs; /* the inputs whose absence makes it missing */
   size_t need_count;
   bool missing; /* of he_lower_totals: there were too few rows; its type is 0..0 */
+  /* Of a sum on an engine with tallies, if its rows are linear. Each term's `bit` is an input of
+   * the circuit; they rise. */
+  he_linear_form *linear;
 } he_result;
 
 typedef struct he_row_translation he_row_translation;
@@ -73,7 +77,8 @@ typedef struct {
   he_result *results;
   size_t result_count;
   size_t *part_bits; /* [part]: the width of that operator's result, or 0 if it is not built here */
-  he_row_translation *translation; /* kept for the totals, if there are column functions */
+  he_row_translation *translation; /* kept for the totals, and for he_lower_onto */
+  bool sums_inputs;                /* tallies might make it cheaper */
 } he_lowered;
 
 /* The circuit for one row, from every input.
@@ -82,6 +87,11 @@ typedef struct {
  * a column function, and those do not nest. `expr` and `bindings` must outlive it. */
 he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_binding *bindings,
                         const he_params *params, he_error *error);
+
+/* Builds the rows' circuit anew on the wires of a bound one, so that it can have tallies. Failures
+ * go to that circuit. Needs: rows->sums_inputs. */
+void he_lower_onto(he_builder *builder, he_wire *outputs, const he_lowered *rows,
+                   const he_wire *inputs);
 
 /* A folded result: its type, and how many rows had it. With none, the type is 0..0. */
 typedef struct {

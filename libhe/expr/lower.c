@@ -41,6 +41,7 @@ void he_lowered_clear(he_lowered *lowered) {
   for (size_t i = 0; i < lowered->result_count; i++) {
     he_type_clear(&lowered->results[i].type);
     he_free(lowered->results[i].needs);
+    he_linear_form_free(lowered->results[i].linear);
   }
   he_free(lowered->results);
   he_free(lowered->part_bits);
@@ -259,11 +260,17 @@ he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_binding *
   he_status status = t ? translate_rows(t, expr, bindings, error) : HE_FAIL_MEMORY(error);
   if (status == HE_OK)
     status = finish(out, &t->rows, params);
-  if (status == HE_OK && t->function_count > 0)
+  if (status == HE_OK && (t->function_count > 0 || out->sums_inputs))
     out->translation = t;
   else
     free_row_translation(t);
   return status;
+}
+
+void he_lower_onto(he_builder *builder, he_wire *outputs, const he_lowered *rows,
+                   const he_wire *inputs) {
+  const stage *s = &rows->translation->rows;
+  he_emit_onto(builder, outputs, rows, s->steps, &s->translation.graph, inputs);
 }
 
 he_status he_lower_totals(he_lowered *out, const he_lowered *rows, const he_total *totals,
@@ -275,6 +282,8 @@ he_status he_lower_totals(he_lowered *out, const he_lowered *rows, const he_tota
   he_status status = translate_totals(&t, rows->result_count, decimals, error);
   if (status == HE_OK)
     status = finish(out, &t.stage, params);
+  if (status == HE_OK)
+    out->sums_inputs = false; /* totals are not fresh */
   he_free(t.total_steps);
   stage_clear(&t.stage);
   return status;

@@ -19,10 +19,11 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
   out->folds = out->rows.results[0].fold != HE_FOLD_NONE;
   if (out->inputs.uses_columns)
     out->label_heading = out->inputs.stacked[0]->schema.label_heading;
-  return HE_OK;
+  return he_counted_sums_init(&out->counted, &out->inputs, &out->rows, out->params, error);
 }
 
 void he_bound_program_clear(he_bound_program *program) {
+  he_counted_sums_clear(&program->counted);
   he_lowered_clear(&program->rows);
   he_job_inputs_clear(&program->inputs);
   he_free(program->output_places);

@@ -2,7 +2,7 @@
 #ifndef HE_JOB_BOUND_PROGRAM_H
 #define HE_JOB_BOUND_PROGRAM_H
 
-#include "job/inputs.h"
+#include "job/counted_sum.h"
 
 typedef struct {
   const he_source *source;
@@ -11,6 +11,7 @@ typedef struct {
   he_job_inputs inputs;
   he_lowered rows;
   bool folds; /* it has column functions, whose values for one row are the results of `rows` */
+  he_counted_sums counted;
   unsigned decimals;
   int *output_places;        /* [output]: to mark it with, or negative to keep its own */
   const char *label_heading; /* of the results; NULL if they have none */

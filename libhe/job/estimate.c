@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   const he_partition *partition;
   he_machine machine; /* adds to the whole cost */
-  he_chunk_cache cache;
+  he_piece_rows rows;
   he_buffer description;
   costed_piece usual, last; /* the last piece of a chunk may be smaller than the others */
   he_results results;
@@ -32,9 +32,9 @@ static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
   he_error *error = &e->machine.work->error;
   const he_piece piece = he_partition_piece(e->partition, index);
   HE_TRY(he_work_progress(e->machine.work, (double)index / (double)e->partition->piece_count));
-  HE_TRY(he_piece_read(&e->cache, &piece, error));
+  HE_TRY(he_piece_rows_read(&e->rows, e->partition->program, piece, error));
   he_buffer_reset(&e->description);
-  he_piece_describe(&e->description, &piece, &e->cache.chunk);
+  he_piece_rows_describe(&e->description, &e->rows, e->partition->program);
   HE_TRY(he_buffer_status(&e->description, error));
   if (out->cost && e->description.size == out->description.size &&
       memcmp(e->description.bytes, out->description.bytes, e->description.size) == 0)
@@ -47,7 +47,7 @@ static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
     return HE_FAIL_MEMORY(error);
   he_machine machine = e->machine;
   machine.cost = out->cost;
-  return he_piece_compute(&out->result, e->partition->program, &piece, &e->cache.chunk, &machine);
+  return he_piece_compute(&out->result, e->partition->program, &e->rows, &machine);
 }
 
 /* Only a sketch repeats chunks, and it has no labels. */
@@ -105,6 +105,6 @@ he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work 
   he_buffer_clear(&e.description);
   clear_costed(&e.usual);
   clear_costed(&e.last);
-  he_chunk_clear(&e.cache.chunk);
+  he_piece_rows_clear(&e.rows);
   return status;
 }

@@ -53,8 +53,8 @@ he_status he_groups_find(he_group **out, he_groups *groups, const char *label, h
 }
 
 he_merger he_groups_merger(he_groups *groups, he_group *group, size_t result, he_machine *machine) {
-  return (he_merger){&group->trees[result], &groups->program->rows.results[result], machine,
-                     &groups->held};
+  return (he_merger){&group->trees[result], groups->program, &groups->program->rows.results[result],
+                     machine, &groups->held};
 }
 
 he_status he_groups_add(he_groups *groups, const he_piece_result *piece, he_machine *machine) {
@@ -69,6 +69,14 @@ he_status he_groups_add(he_groups *groups, const he_piece_result *piece, he_mach
     }
   }
   return machine->key ? he_memory_check(error, groups->held.now, "so many groups") : HE_OK;
+}
+
+he_status he_groups_finish(he_groups *groups, he_group *group, he_machine *machine) {
+  for (size_t r = 0; r < groups->program->rows.result_count; r++) {
+    const he_merger merger = he_groups_merger(groups, group, r, machine);
+    HE_TRY(he_merge_tree_finish(&merger));
+  }
+  return HE_OK;
 }
 
 static int by_natural_order(const void *a, const void *b) {

@@ -26,6 +26,7 @@ void he_groups_clear(he_groups *groups);
 he_status he_groups_find(he_group **out, he_groups *groups, const char *label, he_error *error);
 he_merger he_groups_merger(he_groups *groups, he_group *group, size_t result, he_machine *machine);
 he_status he_groups_add(he_groups *groups, const he_piece_result *piece, he_machine *machine);
+he_status he_groups_finish(he_groups *groups, he_group *group, he_machine *machine);
 /* Ends the rows, and puts the labels in natural order. Without labels there is then one group,
  * even if there was no row. */
 he_status he_groups_close(he_groups *groups, he_error *error);

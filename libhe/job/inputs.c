@@ -173,6 +173,14 @@ void he_job_inputs_clear(he_job_inputs *inputs) {
   *inputs = (he_job_inputs){0};
 }
 
+he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table, size_t input) {
+  if (inputs->inputs[input].cells)
+    return (he_stored_column){0};
+  const he_table *stored = inputs->stacked[table];
+  const he_column *column = he_schema_find(&stored->schema, inputs->inputs[input].name);
+  return (he_stored_column){column, stored->summaries[column - stored->schema.columns].packing};
+}
+
 void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
                                 he_word *words) {
   for (size_t i = 0; i < inputs->input_count; i++)

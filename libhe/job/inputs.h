@@ -31,6 +31,14 @@ he_status he_job_inputs_init(he_job_inputs *out, const he_source *source,
                              const he_table *const *tables, size_t count, he_error *error);
 void he_job_inputs_clear(he_job_inputs *inputs);
 
+/* A column as one stacked table stores it. `column` is NULL for a single value. */
+typedef struct {
+  const he_column *column;
+  he_packing packing; /* as in he_column_summary */
+} he_stored_column;
+
+he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table, size_t input);
+
 /* Sets words[i] for each input i that is a single value. */
 void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
                                 he_word *words);

@@ -11,6 +11,7 @@ void he_partials_free(he_partial *partials, size_t count) {
 
 void he_merge_tree_clear(he_merge_tree *tree) {
   he_partials_free(tree->waiting, tree->waiting_count);
+  he_buffer_clear(&tree->counts.tallies.stored);
   *tree = (he_merge_tree){0};
 }
 
@@ -19,10 +20,13 @@ void he_held_add(he_held_bytes *held, double bytes) {
   held->most = HE_MAX(held->most, held->now);
 }
 
+static double run_bytes(const he_owned_bits *run, const he_params *params) {
+  const uint64_t each = sizeof(he_bound) + params->engine->packed_bytes(params, HE_PACKED_WHOLE, 1);
+  return (double)(run->bits.packed.count * each);
+}
+
 double he_partial_bytes(const he_partial *partial, const he_params *params) {
-  const he_packed *packed = &partial->run.bits.packed;
-  return (double)(sizeof *partial + packed->count * sizeof(he_bound) +
-                  params->engine->packed_bytes(params, packed->packing, packed->count));
+  return sizeof *partial + run_bytes(&partial->run, params);
 }
 
 /* Returns how many blocks are in `out`. */
@@ -120,7 +124,44 @@ he_status he_merge_tree_add(const he_merger *merger, const he_partial *partial) 
   return carry(merger, partial->level);
 }
 
+static he_status read_out(const he_merger *merger, he_partial *out) {
+  he_bit_counts *counts = &merger->tree->counts;
+  HE_TRY(he_bit_counts_read_out(out, counts, merger->program, merger->result, merger->machine));
+  he_held_add(merger->held, -run_bytes(&counts->tallies, merger->machine->params));
+  he_buffer_clear(&counts->tallies.stored);
+  *counts = (he_bit_counts){0};
+  return HE_OK;
+}
+
+he_status he_merge_tree_add_counts(const he_merger *merger, he_partial *full,
+                                   const he_bit_counts *counts) {
+  const he_params *params = merger->machine->params;
+  he_bit_counts *waiting = &merger->tree->counts;
+  if (!he_bit_counts_have_room(waiting, counts, params))
+    HE_TRY(read_out(merger, full));
+  const double before = run_bytes(&waiting->tallies, params);
+  HE_TRY(he_bit_counts_add(waiting, counts, merger->machine));
+  he_held_add(merger->held, run_bytes(&waiting->tallies, params) - before);
+  return HE_OK;
+}
+
+/* Releases the partial, which a call with this status made. */
+static he_status add_made(const he_merger *merger, he_partial *made, he_status status) {
+  if (status == HE_OK && made->blocks > 0)
+    status = he_merge_tree_add(merger, made);
+  he_buffer_clear(&made->run.stored);
+  return status;
+}
+
 he_status he_merge_tree_add_share(const he_merger *merger, const he_share *share) {
+  he_partial full = {0};
   merger->tree->rows += share->rows;
+  if (share->counts.rows > 0)
+    return add_made(merger, &full, he_merge_tree_add_counts(merger, &full, &share->counts));
   return share->partial.blocks > 0 ? he_merge_tree_add(merger, &share->partial) : HE_OK;
+}
+
+he_status he_merge_tree_finish(const he_merger *merger) {
+  he_partial last = {0};
+  return merger->tree->counts.rows > 0 ? add_made(merger, &last, read_out(merger, &last)) : HE_OK;
 }

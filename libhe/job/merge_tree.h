@@ -1,6 +1,7 @@
 /* One fold of one group: the partials that pieces gave, merged as they come.
  *
- * Merges form a tree, as the carries of a counter do, so at most 7 + log2(pieces) partials wait. */
+ * Merges form a tree, as the carries of a counter do, so at most 7 + log2(pieces) partials wait.
+ * Counts of bits are added up until they are full, and only then read out as a partial. */
 #ifndef HE_JOB_MERGE_TREE_H
 #define HE_JOB_MERGE_TREE_H
 
@@ -17,6 +18,7 @@ static inline size_t he_merge_width(unsigned level) {
 /* Starts zeroed. */
 typedef struct {
   uint64_t rows;
+  he_bit_counts counts;
   he_partial *waiting; /* highest level first */
   size_t waiting_count, waiting_capacity;
 } he_merge_tree;
@@ -32,6 +34,7 @@ void he_held_add(he_held_bytes *held, double bytes);
 /* A tree, and what merging in it needs. */
 typedef struct {
   he_merge_tree *tree;
+  const he_bound_program *program;
   const he_result *result;
   he_machine *machine;
   he_held_bytes *held;
@@ -39,9 +42,15 @@ typedef struct {
 
 void he_merge_tree_clear(he_merge_tree *tree);
 he_status he_merge_tree_add_share(const he_merger *merger, const he_share *share);
+/* If the counts that wait have no room for these, it first reads them out into `full`, which the
+ * caller must add. `full` starts zeroed; release its run even after a failure. */
+he_status he_merge_tree_add_counts(const he_merger *merger, he_partial *full,
+                                   const he_bit_counts *counts);
+/* Reads out the counts that wait, and adds them. */
+he_status he_merge_tree_finish(const he_merger *merger);
 /* Copies it. Needs: no partial of a lower level waits. */
 he_status he_merge_tree_add(const he_merger *merger, const he_partial *partial);
-/* The fold of all its rows, in every slot. Leaves `out` alone if nothing waits. */
+/* The fold of a finished tree, in every slot. Leaves `out` alone if nothing waits. */
 void he_merge_tree_total(he_bound_circuit *bound, he_word *out, const he_merge_tree *tree,
                          const he_result *result);
 

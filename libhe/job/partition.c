@@ -8,27 +8,31 @@
 static const double PIECE_SECONDS = 20;
 enum { PIECE_LEAST_BLOCKS = 8, PIECE_MOST_GATES = 1 << 17, MOST_PIECES = 1 << 24 };
 
-static he_status blocks_per_piece(uint32_t *out, const he_bound_program *program, he_error *error) {
+static he_status price_row(double *seconds, const he_bound_program *program, he_error *error) {
+  he_plan plan = {0};
+  HE_TRY(he_plan_make(&plan, program->rows.circuit, program->params, NULL, error));
+  for (size_t s = 0; s < plan.step_count; s++)
+    *seconds += program->params->gate_cost[plan.steps[s].gate];
+  he_plan_clear(&plan);
+  return HE_OK;
+}
+
+static uint32_t blocks_per_piece(const he_bound_program *program, size_t table, double seconds) {
   const he_params *params = program->params;
   double result_bits = 0;
-  for (size_t i = 0; i < program->rows.result_count; i++)
-    result_bits += (double)he_type_bits(&program->rows.results[i].type);
-
-  he_plan plan = {0};
-  HE_TRY(he_plan_make(&plan, program->rows.circuit, params, NULL, error));
-  double seconds = program->folds ? result_bits * params->gate_cost[HE_GATE_FULL_ADDER] : 0;
-  for (size_t s = 0; s < plan.step_count; s++)
-    seconds += params->gate_cost[plan.steps[s].gate];
-  he_plan_clear(&plan);
-
+  for (size_t i = 0; i < program->rows.result_count; i++) {
+    const he_counted_sum *sum = he_counted_sum_of_table(&program->counted, table, i);
+    if (!sum || !sum->columns->is_wiring)
+      result_bits += (double)he_type_bits(&program->rows.results[i].type);
+  }
+  seconds += program->folds ? result_bits * params->gate_cost[HE_GATE_FULL_ADDER] : 0;
   const double gates = (double)he_circuit_gates(program->rows.circuit) + 8 * result_bits;
   double blocks = seconds > 0 ? PIECE_SECONDS / seconds : HE_CHUNK_MAX_BLOCKS;
   blocks = HE_MAX(blocks, program->folds ? PIECE_LEAST_BLOCKS : 1);
-  blocks = HE_MIN(blocks, PIECE_MOST_GATES / gates);
+  blocks = HE_MIN(blocks, PIECE_MOST_GATES / HE_MAX(gates, 1));
   const uint32_t most =
       he_chunk_blocks(params, program->folds ? 1 : result_bits * (double)params->bit_bytes);
-  *out = blocks >= most ? most : blocks > 1 ? (uint32_t)blocks : 1;
-  return HE_OK;
+  return blocks >= most ? most : blocks > 1 ? (uint32_t)blocks : 1;
 }
 
 static he_status add_span(he_partition *partition, he_chunk_span span, he_error *error) {
@@ -41,13 +45,15 @@ static he_status add_span(he_partition *partition, he_chunk_span span, he_error 
   return HE_OK;
 }
 
-static he_status cut_table(he_partition *partition, const he_table *table, uint32_t most_blocks,
+static he_status cut_table(he_partition *partition, uint32_t index, double row_seconds,
                            he_error *error) {
+  const he_table *table = partition->program->inputs.stacked[index];
+  const uint32_t most_blocks = blocks_per_piece(partition->program, index, row_seconds);
   for (uint32_t chunk = 0, alike; chunk < table->chunk_count; chunk += alike) {
     const he_chunk_entry entry = he_table_chunk_entry(table, chunk);
     const uint32_t blocks = he_blocks_for(entry.rows, entry.block_rows);
     alike = table->is_sketch ? HE_MAX((uint32_t)table->chunk_count - chunk - 1, 1) : 1;
-    const he_chunk_span span = {table, chunk, alike, blocks, he_blocks_for(blocks, most_blocks), 0};
+    const he_chunk_span span = {index, chunk, alike, blocks, he_blocks_for(blocks, most_blocks), 0};
     HE_TRY(add_span(partition, span, error));
   }
   return HE_OK;
@@ -59,10 +65,10 @@ static he_status cut_rows(he_partition *partition, he_error *error) {
     rows += partition->program->inputs.stacked[t]->rows;
   if (rows > HE_MAX_ROWS)
     return HE_FAIL(error, HE_ERR_LIMIT, "a job has at most %d rows", HE_MAX_ROWS);
-  uint32_t most_blocks;
-  HE_TRY(blocks_per_piece(&most_blocks, partition->program, error));
-  for (size_t t = 0; t < partition->program->inputs.stacked_count; t++)
-    HE_TRY(cut_table(partition, partition->program->inputs.stacked[t], most_blocks, error));
+  double row_seconds = 0;
+  HE_TRY(price_row(&row_seconds, partition->program, error));
+  for (uint32_t t = 0; t < partition->program->inputs.stacked_count; t++)
+    HE_TRY(cut_table(partition, t, row_seconds, error));
   if (partition->piece_count > MOST_PIECES)
     return HE_FAIL(
         error, HE_ERR_LIMIT,

@@ -4,18 +4,17 @@
 
 #include "job/bound_program.h"
 
-/* Some blocks of one stored chunk. The public header calls these the job's chunks. With no table,
- * it is the one row of a program on single values. */
+/* Some blocks of one stored chunk. The public header calls these the job's chunks. A program on
+ * single values has one piece of one row. */
 typedef struct {
-  const he_table *table;
+  uint32_t table; /* among those stacked */
   uint32_t chunk, first_block, blocks;
 } he_piece;
 
 /* Consecutive chunks that are alike in every way, and so are cut alike: into pieces of one size,
  * but for a smaller last one. Only a sketch has more than one chunk in a span. */
 typedef struct {
-  const he_table *table;
-  uint32_t first_chunk, chunks;
+  uint32_t table, first_chunk, chunks;
   uint32_t blocks, pieces; /* of each chunk */
   size_t first_piece;
 } he_chunk_span;

@@ -5,8 +5,10 @@
 #include "base/memory.h"
 
 static void clear_group(he_group_shares *group) {
-  for (size_t r = 0; group->shares && r < group->share_count; r++)
+  for (size_t r = 0; group->shares && r < group->share_count; r++) {
     he_buffer_clear(&group->shares[r].partial.run.stored);
+    he_buffer_clear(&group->shares[r].counts.tallies.stored);
+  }
   he_free(group->shares);
   he_free(group->label);
 }
@@ -34,6 +36,10 @@ static void write_share(he_buffer *out, const he_share *share, const he_params *
   he_buffer_put_u32(out, (uint32_t)share->partial.blocks);
   if (share->partial.blocks > 0)
     he_bits_write(out, &share->partial.run.bits, params);
+  if (share->counts.rows > 0) {
+    he_buffer_put_u32(out, share->counts.sum->table_class);
+    he_bits_write(out, &share->counts.tallies.bits, params);
+  }
 }
 
 void he_piece_result_write(he_buffer *out, const he_piece_result *result,
@@ -50,21 +56,36 @@ void he_piece_result_write(he_buffer *out, const he_piece_result *result,
   }
 }
 
-static he_status read_share(he_share *out, he_reader *reader, const he_result *result,
-                            const he_params *params, he_error *error) {
+static he_status read_run(he_owned_bits *out, he_reader *reader, size_t count,
+                          const he_params *params, he_error *error) {
+  he_bits bits;
+  HE_TRY(he_bits_read(&bits, reader, params, count, false, error));
+  if (bits.packed.packing != HE_PACKED_WHOLE)
+    return HE_FAIL_LENGTH(error);
+  return he_bits_copy(out, &bits, params, error);
+}
+
+static he_status read_share(he_share *out, he_reader *reader, const he_bound_program *program,
+                            size_t index, he_error *error) {
+  const he_result *result = &program->rows.results[index];
+  const he_params *params = program->params;
   const uint32_t rows = he_reader_u32(reader), blocks = he_reader_u32(reader);
-  const bool fills_blocks = result->fold == HE_FOLD_COUNT
-                                ? blocks == 0
-                                : blocks <= rows && rows <= (uint64_t)blocks * params->slots;
-  if (reader->failed || rows > HE_CHUNK_MAX_ROWS || !fills_blocks)
+  const bool has_bits = rows > 0 && result->fold != HE_FOLD_COUNT;
+  if (reader->failed || rows > HE_CHUNK_MAX_BLOCKS * params->slots || blocks > rows * has_bits ||
+      (blocks > 0 && rows > (uint64_t)blocks * params->slots))
     return HE_FAIL_LENGTH(error);
   *out = (he_share){.rows = rows, .partial.blocks = blocks};
-  if (blocks == 0)
+  if (blocks > 0)
+    return read_run(&out->partial.run, reader, he_fold_block_bits(result, blocks, params->slots),
+                    params, error);
+  if (!has_bits)
     return HE_OK;
-  he_bits bits;
-  HE_TRY(he_bits_read(&bits, reader, params, he_fold_block_bits(result, blocks, params->slots),
-                      false, error));
-  return he_bits_copy(&out->partial.run, &bits, params, error);
+  const he_counted_sum *sum =
+      he_counted_sum_of_class(&program->counted, he_reader_u32(reader), index);
+  if (!sum)
+    return HE_FAIL_LENGTH(error);
+  out->counts = (he_bit_counts){.sum = sum, .rows = rows};
+  return read_run(&out->counts.tallies, reader, he_bit_counts_size(sum, rows), params, error);
 }
 
 he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
@@ -80,7 +101,7 @@ he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
     if (!shares)
       return HE_FAIL_MEMORY(error);
     for (size_t r = 0; r < rows->result_count; r++)
-      HE_TRY(read_share(&shares[r], reader, &rows->results[r], program->params, error));
+      HE_TRY(read_share(&shares[r], reader, program, r, error));
   }
   return he_reader_finish(reader, error);
 }

@@ -2,13 +2,14 @@
 #ifndef HE_JOB_PIECE_RESULT_H
 #define HE_JOB_PIECE_RESULT_H
 
-#include "job/bound_program.h"
-#include "job/fold.h"
+#include "job/bit_counts.h"
 
 /* What a piece adds to one fold of one group. */
 typedef struct {
-  uint32_t rows;      /* that had a value */
-  he_partial partial; /* of no blocks if there were none, or if the fold is a count */
+  uint32_t rows; /* that had a value */
+  /* One of these holds those rows, unless the fold is a count. */
+  he_partial partial;
+  he_bit_counts counts;
 } he_share;
 
 typedef struct {

@@ -53,12 +53,15 @@ he_status he_results_add(he_results *results, const he_piece_result *piece, he_m
 }
 
 static he_status write_groups(he_results *results, he_summary *summary, he_machine *machine) {
-  const he_groups *groups = &results->groups;
+  he_groups *groups = &results->groups;
   he_work *work = machine->work;
   HE_TRY(he_summary_types(&summary->lowered, groups, &work->error));
   HE_TRY(begin_table(results, &summary->lowered, &work->error));
-  work->progress_width /= (double)HE_MAX(groups->count, 1);
+  const double width = work->progress_width / (double)HE_MAX(groups->count, 1);
   for (size_t g = 0; g < groups->count; g++) {
+    work->progress_width = 0;
+    HE_TRY(he_groups_finish(groups, &groups->items[g], machine));
+    work->progress_width = width;
     HE_TRY(he_summary_compute(&results->chunk.payload, summary, results->program, &groups->items[g],
                               &results->schema, machine));
     HE_TRY(write_chunk(results, &work->error));

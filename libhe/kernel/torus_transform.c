@@ -82,11 +82,11 @@ void he_torus_add_inverse(he_torus_quad *sum, he_torus_spectrum *in, const he_to
 }
 
 void he_torus_add_inner_product(uint32_t sum[HE_TORUS_DEGREE], const he_torus_quad *a,
-                                const he_torus_spectrum *binary, const he_torus_roots *roots,
+                                const he_torus_spectrum *small, const he_torus_roots *roots,
                                 he_torus_product_scratch *scratch) {
   he_torus_forward(&scratch->spectrum, a, roots);
   for (size_t j = 0; j < HE_TORUS_POINTS; j++) {
-    const he_torus_point x = scratch->spectrum.at[j], *y = &binary->at[j];
+    const he_torus_point x = scratch->spectrum.at[j], *y = &small->at[j];
     for (size_t lane = 0; lane < HE_TORUS_LANES; lane++) {
       scratch->spectrum.at[j].re[lane] = x.re[lane] * y->re[lane] - x.im[lane] * y->im[lane];
       scratch->spectrum.at[j].im[lane] = x.re[lane] * y->im[lane] + x.im[lane] * y->re[lane];

@@ -58,13 +58,13 @@ typedef struct {
   he_torus_quad products;
 } he_torus_product_scratch;
 
-/* Adds to `sum` the products of the first three polynomials of `a` and of `binary`, whose
- * coefficients were 0 or 1. It is exact, by the argument of docs/integer-engine.md. In units of
+/* Adds to `sum` the products of the first three polynomials of `a` and of `small`, whose
+ * coefficients were -1, 0 or 1. It is exact, by the argument of docs/integer-engine.md. In units of
  * 2^-53, a root errs by 0.72, a complex product by 1 + sqrt(2) and a sum by 1, so three transforms
  * of 8 levels and the product between them err by under 104. The polynomials have lengths of at
  * most 2^35.5 and 2^4.5, so a coefficient is off by under 2^40 * 104 * 2^-53 < 1/64. */
 void he_torus_add_inner_product(uint32_t sum[HE_TORUS_DEGREE], const he_torus_quad *a,
-                                const he_torus_spectrum *binary, const he_torus_roots *roots,
+                                const he_torus_spectrum *small, const he_torus_roots *roots,
                                 he_torus_product_scratch *scratch);
 
 #endif

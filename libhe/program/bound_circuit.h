@@ -3,15 +3,17 @@
 #define HE_PROGRAM_BOUND_CIRCUIT_H
 
 #include "arith/word.h"
+#include "base/hash_index.h"
 #include "eval/run.h"
 #include "expr/expr.h"
 
-/* Failures are remembered by the circuit. */
+/* Failures are remembered by the circuit. It must not move, since its builder points into it. */
 typedef struct {
   he_builder builder;
-  he_stored_input *inputs; /* [input of the circuit] */
-  size_t input_count, input_capacity;
-  he_wire *arguments; /* for the next he_bound_circuit_apply */
+  he_input_list inputs;
+  he_index fresh_runs;         /* the first input from each, by its identity */
+  bool is_priced, tallies_pay; /* for the program that is applied */
+  he_wire *arguments;          /* for the next he_bound_circuit_apply */
   size_t argument_count, argument_capacity;
 } he_bound_circuit;
 
@@ -22,14 +24,21 @@ void he_bound_circuit_clear(he_bound_circuit *bound);
 /* The value of `type` that starts at bit `first`. `bits` must last until the circuit has run. */
 void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
                            const he_bits *bits, size_t first);
+/* Stored tally `index` of `bits`, which sums `fresh_bits` bits. With one it is an ordinary bit, and
+ * with more it may only be a term of he_arith_sum. */
+he_wire he_bound_circuit_load_tally(he_bound_circuit *bound, const he_bits *bits, size_t index,
+                                    he_packing packing, uint32_t fresh_bits);
 /* A wire that is 1 in the slots that are on, out of `slots`. `on` must last likewise. */
 he_wire he_bound_circuit_mask(he_bound_circuit *bound, const uint8_t *on, size_t slots);
 
 /* Queues a word, extended to `bits`, as the next argument. */
 void he_bound_circuit_pass(he_bound_circuit *bound, const he_word *word, size_t bits);
-/* Builds a copy of a lowered program on the queued arguments, and sets a word for each result. */
+/* Builds a copy of a lowered program on the queued arguments, and sets a word for each result.
+ * If the program sums its inputs, the first call comes before any other gate. */
 void he_bound_circuit_apply(he_bound_circuit *bound, he_word *results, const he_lowered *lowered);
 
+/* What it takes to give `word`, which becomes its only output. */
+uint64_t he_bound_circuit_denoises(he_bound_circuit *bound, const he_word *word);
 /* Clear `out` even after a failure. */
 he_status he_bound_circuit_run(he_bound_circuit *bound, he_machine *machine, he_outputs *out);
 /* Runs it with `word` as its only output. */

@@ -137,7 +137,8 @@ static he_status lower_bristol(he_lowered *out, const he_bristol *bristol,
       he_circuit_inputs(bristol->circuit) + he_circuit_outputs(bristol->circuit), sizeof *wires);
   he_status status;
   if (out->circuit && out->part_bits && wires && describe_outputs(out, bristol)) {
-    copy_circuit(&(he_builder){out->circuit, params}, wires, bristol, bindings);
+    copy_circuit(&(he_builder){.circuit = out->circuit, .params = params}, wires, bristol,
+                 bindings);
     status = he_circuit_status(out->circuit, error);
   } else {
     status = HE_FAIL_MEMORY(error);

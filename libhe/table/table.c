@@ -39,6 +39,10 @@ static he_status read_schema(he_table *table, he_cursor *cursor, he_buffer *payl
 static void summarise(he_table *table, const he_chunk *chunk) {
   for (size_t i = 0; i < table->schema.column_count; i++) {
     const double noise = he_bits_noise(&chunk->columns[i].bits, &table->schema.params);
+    const he_packing packing = chunk->columns[i].bits.packed.packing;
+    const bool is_first = table->is_sketch || table->chunk_count == 1;
+    table->summaries[i].packing =
+        is_first || table->summaries[i].packing == packing ? packing : HE_PACKED_WHOLE;
     table->summaries[i].noise = HE_MAX(table->summaries[i].noise, noise);
     for (uint32_t row = 0; row < chunk->rows; row++)
       table->summaries[i].missing += he_cell_is_missing(&chunk->columns[i], row);
@@ -56,6 +60,8 @@ static he_status add_chunk(he_table *table, he_chunk *chunk, he_cursor cursor, h
   table->rows += chunk->rows;
   table->largest_chunk_bytes = HE_MAX(table->largest_chunk_bytes, chunk->payload.size);
   summarise(table, chunk);
+  if (table->chunk_count == 1 && table->schema.params.tally[table->summaries->packing].bits)
+    memcpy(table->first_run, chunk->columns->bits.packed.bytes, HE_RUN_ID_BYTES);
   return table->rows > HE_MAX_ROWS ? HE_FAIL_LENGTH(error) : HE_OK;
 }
 
@@ -144,6 +150,10 @@ he_chunk_entry he_table_chunk_entry(const he_table *table, size_t index) {
   return entry;
 }
 
+static he_packing fresh_packing(const he_table *table) {
+  return table->schema.params.encrypted_by[HE_SECRET_KEY];
+}
+
 static he_status declared_chunk(he_chunk *out, const he_table *table, size_t index,
                                 he_error *error) {
   const he_chunk_entry entry = he_table_chunk_entry(table, index);
@@ -151,7 +161,7 @@ static he_status declared_chunk(he_chunk *out, const he_table *table, size_t ind
   he_chunk_begin(&out->payload, entry.rows, entry.block_rows);
   for (size_t i = 0; i < table->schema.column_count; i++) {
     he_chunk_put_missing(&out->payload, NULL, entry.rows);
-    (void)he_bits_begin(&out->payload, &table->schema.params, HE_PACKED_SECRET, 1, true);
+    (void)he_bits_begin(&out->payload, &table->schema.params, fresh_packing(table), 1, true);
   }
   HE_TRY(he_buffer_status(&out->payload, error));
   return he_chunk_parse(out, &table->schema, true, error);
@@ -184,7 +194,8 @@ he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_
     return hand_over(out, table, HE_FAIL_MEMORY(error), error);
 
   const uint32_t block_rows = table->schema.single ? 1 : table->schema.params.slots;
-  const uint32_t chunk_rows = block_rows * he_chunk_fresh_blocks(&table->schema, HE_PACKED_SECRET);
+  const uint32_t chunk_rows =
+      block_rows * he_chunk_fresh_blocks(&table->schema, fresh_packing(table));
   table->chunks[0] = (he_chunk_entry){.rows = chunk_rows, .block_rows = block_rows};
   table->chunk_count = (rows + chunk_rows - 1) / chunk_rows;
   he_chunk chunk = {0};

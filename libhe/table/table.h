@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   uint64_t missing;
   double noise;
+  he_packing packing; /* of all its runs; HE_PACKED_WHOLE if they differ */
 } he_column_summary;
 
 struct he_table {
@@ -25,7 +26,8 @@ struct he_table {
   he_chunk_entry *chunks; /* a sketch has one entry, for all its full chunks */
   size_t chunk_count, chunk_capacity;
   he_column_summary *summaries;
-  he_digest digest; /* of all its bytes */
+  he_digest digest;                   /* of all its bytes */
+  uint8_t first_run[HE_RUN_ID_BYTES]; /* zeros unless tallies can sum it */
 };
 
 he_status he_table_open(he_table **out, const char *path, he_error *error);

@@ -136,7 +136,7 @@ void compute_operation(mpz_t out, operation op, const mpz_t x, const mpz_t y, si
 
 he_circuit *operation_circuit(const he_params *params, operation op, const he_type *out,
                               const he_type *x, const he_type *y) {
-  he_builder builder = {he_circuit_new(), params};
+  he_builder builder = {.circuit = he_circuit_new(), .params = params};
   require(builder.circuit, "out of memory");
   he_word words[3];
   for (int i = 0; i < 3; i++)

@@ -67,7 +67,7 @@ typedef struct {
 
 static void open_workshop(workshop *shop) {
   shop->params = engine_params(1);
-  shop->builder = (he_builder){he_circuit_new(), &shop->params};
+  shop->builder = (he_builder){.circuit = he_circuit_new(), .params = &shop->params};
   shop->word_count = 0;
 }
 

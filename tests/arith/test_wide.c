@@ -83,7 +83,7 @@ static void add_input(he_builder *builder, he_word *word, mpz_t value, uint8_t *
 /* Most terms have public weights, so that long sums share their digits. */
 static void check_sum(const he_params *params, size_t count, size_t out_bits) {
   enum { WORD_BITS = 9, WEIGHT_BITS = 24 };
-  he_builder builder = {he_circuit_new(), params};
+  he_builder builder = {.circuit = he_circuit_new(), .params = params};
   he_word *words = calloc(2 * count + 1, sizeof *words), *out = &words[2 * count];
   he_term *terms = calloc(count + 1, sizeof *terms);
   uint8_t *inputs = calloc(count + 1, WORD_BITS + WEIGHT_BITS);
@@ -142,7 +142,7 @@ START_TEST(a_product_too_large_is_refused_before_it_is_built) {
 /* Else one that fits would be refused. Karatsuba's takes less than a gate for each pair of bits. */
 START_TEST(a_product_expects_no_more_gates_than_it_takes) {
   const he_params params = engine_params(_i);
-  he_builder builder = {he_circuit_new(), &params};
+  he_builder builder = {.circuit = he_circuit_new(), .params = &params};
   enum { BITS = 256, WIDTH = 2 * BITS };
   he_wire in[WIDTH], out[WIDTH];
   for (size_t i = 0; i < WIDTH; i++)
@@ -158,7 +158,7 @@ START_TEST(a_product_expects_no_more_gates_than_it_takes) {
 
 START_TEST(words_stay_safe_after_a_failure) {
   const he_params params = engine_params(_i % ENGINES);
-  he_builder builder = {he_circuit_new(), &params};
+  he_builder builder = {.circuit = he_circuit_new(), .params = &params};
   he_type type = type_named("i40"), seven = type_named("7..7");
   he_word x, y, out;
   he_word_init(&x);

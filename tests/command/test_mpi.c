@@ -22,6 +22,15 @@ START_TEST(rows_keep_their_order_with_more_ranks_than_cores) {
 }
 END_TEST
 
+START_TEST(two_ranks_hand_on_tallies) {
+  succeeds("he keygen --out k && seq 0 1299 | awk '{ print $1 % 13 }' >t.csv && "
+           "he encrypt --key k/public.key --out t.he --no-header --csv t.csv --column x:u4");
+  assert_same_counts("he explain --json 'sum(x)' t.he",
+                     TWO_RANKS "he-mpi --json --key k/eval.key --out r.he 'sum(x)' t.he");
+  prints(DECRYPT_RESULT, "7800\n");
+}
+END_TEST
+
 START_TEST(a_mistake_is_reported_once) {
   make_values("paper-1024");
   const outcome result = is_refused(
@@ -95,6 +104,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_rank_that_is_bound_says_how_to_free_it);
   tcase_add_test(tests, closed_descriptors_do_no_harm);
   tcase_add_test(tests, two_ranks_equal_one);
+  tcase_add_test(tests, two_ranks_hand_on_tallies);
   tcase_add_test(tests, rows_keep_their_order_with_more_ranks_than_cores);
   tcase_add_test(tests, a_mistake_is_reported_once);
   tcase_add_test(tests, a_rank_that_fails_says_which_it_is);

@@ -25,7 +25,7 @@ typedef struct {
 
 static void sample_init(sample *s) {
   require(he_params_of_preset(&s->params, "paper-1024", 1, &s->error) == HE_OK, "no preset");
-  s->builder = (he_builder){he_circuit_new(), &s->params};
+  s->builder = (he_builder){.circuit = he_circuit_new(), .params = &s->params};
   he_word_init(&s->x);
   he_word_init(&s->y);
   he_word_init(&s->product);

@@ -99,7 +99,7 @@ START_TEST(whatever_is_accepted_can_compute) {
     require(ask(&params, HE_GATE_FULL_ADDER, true, clean, clean, clean) == HE_GATE_FITS, "adder");
     require(ask(&params, HE_GATE_DENOISE, true, shape->limit, 0, 0) == HE_GATE_FITS, "denoise");
     require(shape->zeros * shape->weight_bits >= gamma + 128, "too few random bits");
-    for (int packing = 0; packing < HE_PACKINGS; packing++)
+    for (int packing = 0; packing <= HE_PACKED_PUBLIC; packing++)
       require(params.server->bound_is_valid(&params, params.fresh[packing]), "born too noisy");
   }
 }
@@ -175,7 +175,7 @@ START_TEST(every_gate_gets_a_time) {
   double seconds[HE_GATE_KINDS];
   he_work work = he_work_default();
   ck_assert_int_eq(params.server->time_gates(&params, seconds, &work), HE_OK);
-  for (int gate = HE_GATE_CONSTANT; gate < HE_GATE_KINDS; gate++)
+  for (int gate = HE_GATE_CONSTANT; gate <= HE_GATE_ROTATE; gate++)
     ck_assert(isfinite(seconds[gate]) && seconds[gate] > 0 && params.gate_cost[gate] > 0);
 }
 END_TEST

@@ -57,7 +57,7 @@ void rig_free(rig *r) {
 }
 
 he_packed rig_encrypt_run(rig *r, he_kind kind, const uint8_t *plain, size_t count) {
-  const he_packing packing = kind == HE_SECRET_KEY ? HE_PACKED_SECRET : HE_PACKED_PUBLIC;
+  const he_packing packing = kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC;
   uint8_t *bytes = malloc(r->params.engine->packed_bytes(&r->params, packing, count));
   const he_seed seed = random_seed();
   require_ok(r, r->owner->encrypt(r->keys[kind], bytes, plain, count, &seed, &r->work));

@@ -33,7 +33,8 @@ static bool is_marked_secret(const uint8_t *byte) {
 
 static void encrypt_and_decrypt(const he_owner *owner, void *const keys[], he_kind kind,
                                 bool leak) {
-  static uint8_t packed[2 * HE_LATTICE_BLOCK_BYTES];
+  static uint8_t
+      packed[2 * (HE_LATTICE_MASK_BYTES + HE_LATTICE_SIGN_BYTES + HE_LATTICE_POLYNOMIAL_BYTES)];
   uint8_t plain[BITS], marked[BITS], found[BITS];
   for (size_t i = 0; i < BITS; i++)
     plain[i] = marked[i] = random_word() & 1;
@@ -42,7 +43,8 @@ static void encrypt_and_decrypt(const he_owner *owner, void *const keys[], he_ki
   const he_seed seed = secret_seed();
   expect(owner->encrypt(keys[kind], packed, marked, BITS, &seed, &work) == HE_OK);
   MARK_PUBLIC(packed, sizeof packed);
-  const he_packed run = {kind == HE_SECRET_KEY ? HE_PACKED_SECRET : HE_PACKED_PUBLIC, BITS, packed};
+  const he_packed run = {kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC,
+                         BITS, packed};
   expect(owner->decrypt(keys[HE_SECRET_KEY], found, NULL, &run, &work) == HE_OK);
   expect(is_marked_secret(found));
   if (!leak)

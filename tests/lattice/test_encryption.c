@@ -46,7 +46,10 @@ static moments noise_of_run(rig *r, he_kind kind, double *noise) {
   for (size_t i = 0; i < run.count; i++) {
     he_lattice_bit bit;
     rig_unpack(r, &bit, &run, i);
-    noise[i] = rig_noise(r, &bit);
+    noise[i] = rig_noise(r, &bit) / r->params.tally[run.packing].bit_weight;
+    /* Undoes the sign that the bit is added with. */
+    if (kind == HE_PUBLIC_KEY && run.bytes[i / 512 * 8256 + 6144 + i % 512 / 8] >> i % 8 & 1)
+      noise[i] = -noise[i];
     moments_add(&all, noise[i]);
   }
   free((void *)run.bytes);
@@ -66,18 +69,18 @@ START_TEST(the_secret_key_adds_noise_of_its_own_to_each_bit) {
 }
 END_TEST
 
-/* Neighbours' noise is correlated, by the mean of binary factors. Their difference is free of that,
- * and has the variance 2 (768 / 2 + 768 / 2 + 1) 16; it halves if the mask gets no noise. */
+/* Neighbours' noise is correlated, by the mean of the binary key. Their difference is free of that,
+ * and has the variance 2 (1536 / 2 + 768 / 2 + 1) 16; a third goes if the mask gets no noise. */
 START_TEST(the_public_key_adds_the_noise_that_it_should) {
   rig *r = set_up();
   double noise[MOST_BITS] = {0};
   const moments all = noise_of_run(r, HE_PUBLIC_KEY, noise);
-  ck_assert_double_lt(sqrt(moments_variance(&all)), HE_LATTICE_PUBLIC_DEVIATION);
+  ck_assert_double_lt(sqrt(moments_variance(&all)), HE_LATTICE_FINE_PUBLIC_DEVIATION >> 10);
   moments differences = {0};
   for (size_t i = 1; i < MOST_BITS; i++)
     if (i % HE_TORUS_DEGREE)
       moments_add(&differences, noise[i] - noise[i - 1]);
-  ck_assert_double_eq_tol(moments_variance(&differences) / (2 * 769 * 16), 1, 0.25);
+  ck_assert_double_eq_tol(moments_variance(&differences) / (2 * 1153 * 16), 1, 0.2);
   rig_free(r);
 }
 END_TEST

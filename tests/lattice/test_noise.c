@@ -176,7 +176,7 @@ START_TEST(true_noise_follows_the_model) {
     if (step < WIRES || step % 16 == 0) {
       wire *fresh = &wires[step < WIRES ? (size_t)step : random_below(WIRES)];
       fresh->value = random_word() & 1;
-      fresh->noise = input(params.fresh[HE_PACKED_SECRET]);
+      fresh->noise = input(he_params_secret_bound(&params));
       rig_encrypt(r, &fresh->bit, fresh->value);
       continue;
     }

@@ -21,7 +21,7 @@ static void set_mode(int mode) {
 }
 
 static size_t packed_bytes(const he_params *params) {
-  return params->engine->packed_bytes(params, HE_PACKED_PUBLIC, PLAIN_BITS);
+  return params->engine->packed_bytes(params, HE_PACKED_FINE_PUBLIC, PLAIN_BITS);
 }
 
 static void encrypt_zeros(results *out, const he_params *params, const he_seed *seed,
@@ -43,7 +43,7 @@ static void denoise_one(results *out, const he_params *params, he_work *work) {
   void *key = NULL;
   require_ok(server->open(&key, params, out->stored[HE_EVAL_KEY], work));
   void *scratch = server->scratch_new(key);
-  const he_packed run = {HE_PACKED_PUBLIC, PLAIN_BITS, out->packed};
+  const he_packed run = {HE_PACKED_FINE_PUBLIC, PLAIN_BITS, out->packed};
   const he_gate_call call = {.gate = HE_GATE_DENOISE, .in = {&out->bit}, .out = {&out->denoised}};
   require_ok(server->unpack(key, scratch, &out->bit, &run, 0));
   require_ok(server->run(key, scratch, &call, 1));

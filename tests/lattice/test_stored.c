@@ -105,9 +105,10 @@ static void check_secret_packing(const uint8_t *stored, const uint8_t *plain) {
   uint32_t mask[1536];
   moments noise = {0};
   for (size_t i = 0; i < BITS; i++) {
-    expand(mask, stored, 1, i);
-    moments_add(&noise, (int32_t)(he_load_u32(stored + 32 + 4 * i) - dot(mask, secret, 1536) -
-                                  ((uint32_t)plain[i] << 30)));
+    if (i % 512 == 0)
+      expand(mask, stored, 5, i / 512);
+    moments_add(&noise, (int32_t)(he_load_u32(stored + 32 + 4 * i) - module_product(mask, i % 512) -
+                                  ((uint32_t)plain[i] << 16)));
   }
   check_noise(&noise, 4.001);
 }
@@ -159,18 +160,20 @@ START_TEST(public_and_whole_packings_are_as_specified) {
   const he_packed run = rig_encrypt_run(r, HE_PUBLIC_KEY, plain, BITS);
   uint32_t mask[1536];
   for (size_t i = 0; i < BITS; i++) {
-    const uint8_t *block = run.bytes + i / 512 * 8192;
+    const uint8_t *block = run.bytes + i / 512 * 8256;
     load_mask(mask, block);
+    const uint32_t sign = block[6144 + i % 512 / 8] >> i % 8 & 1 ? UINT32_MAX : 1;
     const uint32_t phase =
-        he_load_u32(block + 6144 + 4 * (i % 512)) - module_product(mask, i % 512);
-    require(abs((int32_t)(phase - ((uint32_t)plain[i] << 30))) < 2000, "bit %zu is wrong", i);
+        sign * (he_load_u32(block + 6208 + 4 * (i % 512)) - module_product(mask, i % 512));
+    require(abs((int32_t)(phase - ((uint32_t)plain[i] << 20))) < 2000, "bit %zu is wrong", i);
 
     he_lattice_bit bit;
     uint8_t whole[6148];
     rig_unpack(r, &bit, &run, i);
     r->server->pack(r->keys[HE_EVAL_KEY], whole, &bit);
     load_mask(mask, whole);
-    require(he_load_u32(whole + 6144) - dot(mask, secret, 1536) == phase, "bit %zu changed", i);
+    require(he_load_u32(whole + 6144) - dot(mask, secret, 1536) == phase << 10, "bit %zu changed",
+            i);
   }
   free((void *)run.bytes);
   rig_free(r);

@@ -173,14 +173,16 @@ static he_cost *cost_of_sketch(he_evaluator *ev, const char *text, uint64_t rows
   return cost;
 }
 
-START_TEST(a_sum_costs_about_an_adder_a_bit) {
+START_TEST(a_sum_costs_far_less_than_a_denoise_a_row) {
   he_evaluator *ev = he_evaluator_new();
   uint64_t bytes;
-  he_cost *cost = cost_of_sketch(ev, "sum(rr)", 100000, &bytes);
-  ck_assert_double_le(he_cost_figure(cost, 0, HE_FULL_ADDERS), 1.02 * 1100000);
-  ck_assert_double_le(he_cost_figure(cost, 0, HE_DENOISES), 1.1 * 1100000);
-  ck_assert_uint_le(bytes, 6000000);
-  he_cost_free(cost);
+  he_cost *day = cost_of_sketch(ev, "sum(rr)", 80441, &bytes);
+  ck_assert_double_le(he_cost_figure(day, 0, HE_DENOISES), 900);
+  ck_assert_uint_le(bytes, 4.1 * 11 * 80441);
+  he_cost *million = cost_of_sketch(ev, "sum(rr)", 1000000, &bytes);
+  ck_assert_double_le(he_cost_figure(million, 0, HE_DENOISES), 8000);
+  he_cost_free(day);
+  he_cost_free(million);
   he_evaluator_free(ev);
 }
 END_TEST
@@ -189,7 +191,8 @@ START_TEST(a_billion_rows_are_costed) {
   he_evaluator *ev = he_evaluator_new();
   uint64_t bytes;
   he_cost *sum = cost_of_sketch(ev, "sum(rr)", 1000000000, &bytes);
-  ck_assert_double_eq_tol(he_cost_figure(sum, 0, HE_FULL_ADDERS) / 11e9, 1, 0.02);
+  /* A tally of 255 chunks takes 16 denoises to read, and its bits as many adders. */
+  ck_assert_double_eq_tol(he_cost_figure(sum, 0, HE_DENOISES) / (11e9 / 65280 * 32), 1, 0.1);
   he_cost *row = cost_of_sketch(ev, "rr + 1", 1, &bytes);
   he_cost *rows = cost_of_sketch(ev, "rr + 1", 1000000000, &bytes);
   ck_assert_double_gt(he_cost_figure(row, 0, HE_DENOISES), 0);
@@ -324,7 +327,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, few_rows_give_counts_and_missing_values, 0, 3 * PARTY_KINDS);
   tcase_add_loop_test(tests, results_feed_the_next_job, 0, PARTY_KINDS);
   tcase_add_loop_test(tests, a_total_joins_every_row_and_a_missing_one_spreads, 0, PARTY_KINDS);
-  tcase_add_test(tests, a_sum_costs_about_an_adder_a_bit);
+  tcase_add_test(tests, a_sum_costs_far_less_than_a_denoise_a_row);
   tcase_add_test(tests, a_billion_rows_are_costed);
   tcase_add_test(tests, merges_of_merges_keep_every_row);
   tcase_add_loop_test(tests, like_chunks_cost_the_same_at_once_as_one_by_one, 0, 4);

@@ -146,6 +146,8 @@ static he_bound fresh_bound(mpz_t terms, uint64_t shift) {
 static void derive_noise(he_params *params, he_shape *shape) {
   mpz_t x;
   mpz_init_set_ui(x, 1);
+  params->encrypted_by[HE_SECRET_KEY] = HE_PACKED_SECRET;
+  params->encrypted_by[HE_PUBLIC_KEY] = HE_PACKED_PUBLIC;
   params->fresh[HE_PACKED_SECRET] = fresh_bound(x, shape->rho + 1);
 
   /* The weighted zeros, a unit for each slot, and the encryption's own noise. */

@@ -171,6 +171,7 @@ int he_lattice_noise_of_gate(const he_params *params, he_noise *const out[2],
     break;
   case HE_GATE_DENOISE:
   case HE_GATE_ROTATE:
+  case HE_GATE_READ_OUT:
     set_bootstrapped(out[0], query->source, 1);
     break;
   default:

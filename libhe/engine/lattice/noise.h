@@ -8,8 +8,14 @@
 enum {
   HE_LATTICE_SECRET_DEVIATION = 5,
   HE_LATTICE_PUBLIC_DEVIATION = 256,
+  HE_LATTICE_FINE_SECRET_DEVIATION = 65552, /* these two once the bit is scaled to 1/4 */
+  HE_LATTICE_FINE_PUBLIC_DEVIATION = 190 << 10,
   HE_LATTICE_BOOTSTRAP_DEVIATION = 2170000
 };
+
+/* The most that the squares of a tally's weights may add up to, unless every weight is 1 or -1. The
+ * public key's is far lower, since bits that share a mask share noise. */
+enum { HE_LATTICE_SECRET_TALLY_SQUARES = 1 << 18, HE_LATTICE_PUBLIC_TALLY_SQUARES = 700 };
 
 /* The most that the sum of an adder's inputs, and that any wire, may carry: 230 and 300 times the
  * variance of a bootstrap's output. Standard deviations again, rounded down. */

@@ -7,18 +7,20 @@
 #include "base/float_state.h"
 #include "base/memory.h"
 #include "engine/lattice/keygen.h"
+#include "engine/lattice/runs.h"
 #include "engine/lattice/sample.h"
 #include "engine/lattice/stored.h"
 #include "engine/lattice/tasks.h"
 #include "kernel/torus_transform.h"
 
-/* The bits that share a public key's mask. Other runs are cut into tasks of the same size. */
+/* The fresh bits that share a mask. Other runs are cut into tasks of the same size. */
 enum { BLOCK = HE_TORUS_DEGREE };
 
 typedef struct {
   he_kind kind;
   he_lattice_gaussian noise;
-  uint32_t secret[HE_LATTICE_LARGE];
+  he_torus_quad secret;
+  he_torus_spectrum secret_spectrum;
   /* Of a public key: polynomial p of its row r is polynomial r of column p. */
   he_torus_quad columns[HE_TORUS_LANES];
   he_torus_roots roots;
@@ -44,7 +46,6 @@ static he_status expand_public_key(owner_key *key, const uint8_t *stored, he_err
     he_lattice_load_words(&key->columns[HE_TORUS_RANK].at[first],
                           stored + HE_SEED_BYTES + 4 * first, HE_TORUS_DEGREE);
   }
-  he_torus_roots_init(&key->roots);
   return he_stream_close(&masks, error);
 }
 
@@ -52,9 +53,11 @@ static he_status expand_key(owner_key *key, const he_params *params, const uint8
                             he_error *error) {
   HE_TRY(he_lattice_gaussian_init(&key->noise, he_lattice_sigma(params, HE_LATTICE_LARGE_SIGMA),
                                   error));
+  he_torus_roots_init(&key->roots);
   if (key->kind == HE_PUBLIC_KEY)
     return expand_public_key(key, stored, error);
-  he_lattice_spread_bits(key->secret, stored, HE_LATTICE_LARGE);
+  he_lattice_spread_bits(key->secret.at, stored, HE_LATTICE_LARGE);
+  he_torus_forward(&key->secret_spectrum, &key->secret, &key->roots);
   return HE_OK;
 }
 
@@ -88,52 +91,72 @@ typedef struct {
 } encryption;
 
 typedef struct {
-  uint32_t mask[HE_LATTICE_LARGE], bodies[BLOCK];
+  he_torus_quad mask;
+  uint32_t bodies[BLOCK];
+  he_torus_product_scratch product;
 } secret_scratch;
 
 static void encrypt_secret_block(const void *context, he_lattice_tools *tools, size_t block) {
   const encryption *job = context;
+  const owner_key *key = job->key;
   secret_scratch *scratch = tools->scratch;
   const size_t first = block * BLOCK, count = bits_in_block(job->count, block);
-  for (size_t i = 0; i < count; i++) {
-    he_lattice_expand(scratch->mask, HE_LATTICE_LARGE, &tools->masks, HE_LATTICE_STREAM_BIT_MASK,
-                      first + i);
-    scratch->bodies[i] = he_lattice_masked_sum(scratch->mask, job->key->secret, HE_LATTICE_LARGE) +
-                         job->plain[first + i] * (uint32_t)HE_LATTICE_QUARTER;
-  }
+  for (size_t i = 0; i < count; i++)
+    scratch->bodies[i] = (uint32_t)job->plain[first + i] << (32 - HE_LATTICE_SECRET_FINE_BITS);
+  he_lattice_expand(scratch->mask.at, HE_LATTICE_LARGE, &tools->masks, HE_LATTICE_STREAM_BLOCK_MASK,
+                    block);
+  he_torus_add_inner_product(scratch->bodies, &scratch->mask, &key->secret_spectrum, &key->roots,
+                             &scratch->product);
   he_stream_seek(&tools->secrets, HE_LATTICE_STREAM_BIT_NOISE, block, 0);
-  he_lattice_add_gaussian(scratch->bodies, count, &job->key->noise, &tools->secrets);
+  he_lattice_add_gaussian(scratch->bodies, count, &key->noise, &tools->secrets);
   he_lattice_store_words(job->packed + HE_SEED_BYTES + 4 * first, scratch->bodies, count);
 }
 
 typedef struct {
-  uint8_t stored_factors[HE_LATTICE_LARGE / 8];
+  uint8_t random_bits[HE_LATTICE_LARGE / 8];
   he_torus_quad factors, sum;
   he_torus_spectrum factor_spectrum;
   he_torus_product_scratch product;
 } public_scratch;
 
-/* Sums the key's rows, each times a fresh binary polynomial, and adds noise to all of that. */
+/* Each coefficient is the difference of two random bits. With a mean of 0, the factors do not add
+ * up the key's own noise into a bias that every block would share. */
+static void draw_factors(public_scratch *scratch, he_stream *secrets) {
+  he_stream_read(secrets, scratch->random_bits, sizeof scratch->random_bits);
+  he_lattice_spread_bits(scratch->factors.at, scratch->random_bits, HE_LATTICE_LARGE);
+  he_stream_read(secrets, scratch->random_bits, sizeof scratch->random_bits);
+  he_lattice_spread_bits(scratch->sum.at, scratch->random_bits, HE_LATTICE_LARGE);
+  for (size_t i = 0; i < HE_LATTICE_LARGE; i++)
+    scratch->factors.at[i] -= scratch->sum.at[i];
+}
+
+/* Sums the key's rows, each times a fresh small polynomial, and adds noise to all of that. The
+ * noise of neighbours is correlated, so each bit gets a public random sign, to be added with. */
 static void encrypt_public_block(const void *context, he_lattice_tools *tools, size_t block) {
   const encryption *job = context;
   const owner_key *key = job->key;
   public_scratch *scratch = tools->scratch;
-  const size_t count = bits_in_block(job->count, block), words = HE_LATTICE_LARGE + count;
+  const size_t count = bits_in_block(job->count, block);
+  uint8_t *stored = job->packed + he_lattice_public_block_at(HE_PACKED_FINE_PUBLIC, block);
+  uint8_t *signs = stored + HE_LATTICE_MASK_BYTES;
+  uint32_t *bodies = scratch->sum.at + HE_LATTICE_LARGE;
 
   he_stream_seek(&tools->secrets, HE_LATTICE_STREAM_BLOCK, block, 0);
-  he_stream_read(&tools->secrets, scratch->stored_factors, sizeof scratch->stored_factors);
-  he_lattice_spread_bits(scratch->factors.at, scratch->stored_factors, HE_LATTICE_LARGE);
+  he_stream_read(&tools->secrets, signs, HE_LATTICE_SIGN_BYTES);
+  draw_factors(scratch, &tools->secrets);
   he_torus_forward(&scratch->factor_spectrum, &scratch->factors, &key->roots);
 
   memset(&scratch->sum, 0, sizeof scratch->sum);
   for (size_t column = 0; column < HE_TORUS_LANES; column++)
     he_torus_add_inner_product(&scratch->sum.at[column * HE_TORUS_DEGREE], &key->columns[column],
                                &scratch->factor_spectrum, &key->roots, &scratch->product);
-  he_lattice_add_gaussian(scratch->sum.at, words, &key->noise, &tools->secrets);
-  for (size_t i = 0; i < count; i++)
-    scratch->sum.at[HE_LATTICE_LARGE + i] +=
-        job->plain[block * BLOCK + i] * (uint32_t)HE_LATTICE_QUARTER;
-  he_lattice_store_words(job->packed + block * HE_LATTICE_BLOCK_BYTES, scratch->sum.at, words);
+  he_lattice_add_gaussian(scratch->sum.at, HE_LATTICE_LARGE + count, &key->noise, &tools->secrets);
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t sign = 1 - 2 * (uint32_t)(signs[i / 8] >> i % 8 & 1);
+    bodies[i] += sign * job->plain[block * BLOCK + i] << (32 - HE_LATTICE_PUBLIC_FINE_BITS);
+  }
+  he_lattice_store_words(stored, scratch->sum.at, HE_LATTICE_LARGE);
+  he_lattice_store_words(signs + HE_LATTICE_SIGN_BYTES, bodies, count);
 }
 
 static he_status encrypt_bits(const void *key, uint8_t *packed, const uint8_t *plain, size_t count,
@@ -171,18 +194,21 @@ static uint32_t larger(uint32_t a, uint32_t b) {
 static void decrypt_block(const void *context, he_lattice_tools *tools, size_t block) {
   const decryption *job = context;
   he_lattice_bit *bit = tools->scratch;
+  he_lattice_run_reader reader;
+  he_lattice_run_reader_init(&reader);
   const size_t first = block * BLOCK;
   uint32_t largest = 0;
   for (size_t i = first; i < first + bits_in_block(job->run->count, block); i++) {
-    he_lattice_unpack(bit, job->run, i, &tools->masks);
+    he_lattice_unpack(bit, &reader, job->run, i);
     const uint32_t phase =
-        bit->body - he_lattice_masked_sum(bit->mask, job->key->secret, HE_LATTICE_LARGE);
+        bit->body - he_lattice_masked_sum(bit->mask, job->key->secret.at, HE_LATTICE_LARGE);
     const uint32_t quarters = (phase + HE_LATTICE_EIGHTH) / HE_LATTICE_QUARTER;
     const uint32_t noise = phase - quarters * HE_LATTICE_QUARTER, negative = noise >> 31;
     job->plain[i] = quarters & 1;
     largest = larger(largest, (noise ^ -negative) + negative);
   }
   job->largest_noise[block] = largest;
+  tools->masks.failed |= reader.status != HE_OK;
 }
 
 static he_status decrypt_bits(const void *key, uint8_t *plain, double *noise_bits,
@@ -191,15 +217,10 @@ static he_status decrypt_bits(const void *key, uint8_t *plain, double *noise_bit
   const decryption job = {key, run, plain, he_alloc(blocks, sizeof(uint32_t))};
   if (!job.largest_noise)
     return HE_FAIL_MEMORY(&work->error);
-  he_lattice_tasks tasks = {.run = decrypt_block,
-                            .context = &job,
-                            .count = blocks,
-                            .scratch_bytes = sizeof(he_lattice_bit)};
-  he_seed mask_seed;
-  if (run->packing == HE_PACKED_SECRET) {
-    mask_seed = he_lattice_stored_seed(run->bytes);
-    tasks.mask_seed = &mask_seed;
-  }
+  const he_lattice_tasks tasks = {.run = decrypt_block,
+                                  .context = &job,
+                                  .count = blocks,
+                                  .scratch_bytes = sizeof(he_lattice_bit)};
   const he_status status = he_lattice_run_tasks(&tasks, work);
   if (status == HE_OK && noise_bits) {
     uint32_t largest = 1;

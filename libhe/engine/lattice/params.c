@@ -81,6 +81,14 @@ static void set_gate_costs(he_params *params) {
   }
 }
 
+static void set_fine_packing(he_params *params, he_kind kind, he_packing packing, he_bound bound,
+                             uint32_t most_squares) {
+  const unsigned bits = he_lattice_scale_bits(packing);
+  params->encrypted_by[kind] = packing;
+  params->fresh[packing] = bound;
+  params->tally[packing] = (he_tally_limits){bits, most_squares, 1 << (bits - 2)};
+}
+
 static he_status derive(he_params *params, he_error *error) {
   HE_TRY(check_numbers(params, error));
   const size_t n = he_lattice_small_dimension(params);
@@ -95,6 +103,10 @@ static he_status derive(he_params *params, he_error *error) {
   params->fresh[HE_PACKED_WHOLE] = 0;
   params->fresh[HE_PACKED_SECRET] = HE_LATTICE_SECRET_DEVIATION;
   params->fresh[HE_PACKED_PUBLIC] = HE_LATTICE_PUBLIC_DEVIATION;
+  set_fine_packing(params, HE_SECRET_KEY, HE_PACKED_FINE_SECRET, HE_LATTICE_FINE_SECRET_DEVIATION,
+                   HE_LATTICE_SECRET_TALLY_SQUARES);
+  set_fine_packing(params, HE_PUBLIC_KEY, HE_PACKED_FINE_PUBLIC, HE_LATTICE_FINE_PUBLIC_DEVIATION,
+                   HE_LATTICE_PUBLIC_TALLY_SQUARES);
   params->threshold_bits = he_lattice_bound_bits(params, HE_LATTICE_ADDER_BUDGET);
   params->limit_bits = he_lattice_bound_bits(params, HE_LATTICE_WIRE_BUDGET);
   return HE_OK;
@@ -125,9 +137,12 @@ static uint64_t packed_bytes(const he_params *params, he_packing packing, uint64
   const uint64_t blocks = (count + HE_TORUS_DEGREE - 1) / HE_TORUS_DEGREE;
   switch (packing) {
   case HE_PACKED_SECRET:
+  case HE_PACKED_FINE_SECRET:
     return HE_SEED_BYTES + 4 * count;
   case HE_PACKED_PUBLIC:
     return blocks * HE_LATTICE_MASK_BYTES + 4 * count;
+  case HE_PACKED_FINE_PUBLIC:
+    return blocks * (HE_LATTICE_MASK_BYTES + HE_LATTICE_SIGN_BYTES) + 4 * count;
   default:
     return count * HE_LATTICE_WHOLE_BYTES;
   }

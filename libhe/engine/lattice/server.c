@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "engine/lattice/bootstrap.h"
 #include "engine/lattice/noise.h"
+#include "engine/lattice/runs.h"
 #include "engine/lattice/stored.h"
 
 _Static_assert((int)HE_MAX_BATCH <= (int)HE_TORUS_MAX_BATCH, "a call must fit the kernels");
@@ -44,9 +45,27 @@ static void run_linear(const he_gate_call *call) {
     add(call->out[0], call->in[0], call->in[1]);
 }
 
+/* Scaled by 2^(F - 1 - j), a tally has the phase b[j]/2 + b[j - 1]/4 + r, with r in [0, 1/4). The
+ * bit below is subtracted as it is, and r is only centred, so no bootstrap's noise is multiplied.
+ */
+static void begin_read_out(he_lattice_bit *restrict input, const he_gate_call *call) {
+  const unsigned j = call->argument % 256;
+  const unsigned shift = he_lattice_scale_bits((he_packing)(call->argument / 256)) - 1 - j;
+  const he_lattice_bit *tally = call->in[0], *below = call->in[1];
+  const uint32_t has_below = j > 0 ? UINT32_MAX : 0;
+  const uint32_t centre = j > 0 ? HE_LATTICE_EIGHTH - (HE_LATTICE_QUARTER >> j) : 0;
+  for (size_t i = 0; i < HE_LATTICE_LARGE; i++)
+    input->mask[i] = (tally->mask[i] << shift) - (below->mask[i] & has_below);
+  input->body = (tally->body << shift) - (below->body & has_below) + HE_LATTICE_QUARTER - centre;
+}
+
 /* Makes the phase that is in the upper half of the torus just when the gate's bootstrap must give
  * 1, as far as possible from 0 and 1/2. An adder's total waits in its sum. */
 static void begin_gate(he_lattice_bit *input, const he_gate_call *call) {
+  if (call->gate == HE_GATE_READ_OUT) {
+    begin_read_out(input, call);
+    return;
+  }
   if (he_gate_inputs(call->gate) == 1) {
     /* Doubling clears a dirty wire's upper bit. With one slot, a rotation is only a denoise. */
     add(input, call->in[0], call->in[0]);
@@ -101,13 +120,21 @@ static void *scratch_new(const void *key) {
 static he_status unpack(const void *key, void *scratch, void *bit, const he_packed *packed,
                         size_t index) {
   (void)key, (void)scratch;
-  he_stream masks = {0};
-  if (packed->packing == HE_PACKED_SECRET) {
-    const he_seed seed = he_lattice_stored_seed(packed->bytes);
-    he_stream_open(&masks, &seed);
-  }
-  he_lattice_unpack(bit, packed, index, &masks);
-  return he_stream_close(&masks, NULL);
+  he_lattice_run_reader reader;
+  he_lattice_run_reader_init(&reader);
+  he_lattice_unpack(bit, &reader, packed, index);
+  return reader.status;
+}
+
+static he_status tally(void *memory, const he_tally *sum) {
+  he_lattice_bit *bit = memory;
+  he_lattice_run_reader reader;
+  he_lattice_run_reader_init(&reader);
+  memset(bit, 0, sizeof *bit);
+  bit->body = sum->offset << (32 - he_lattice_scale_bits(sum->packing));
+  for (const he_tally_term *term = sum->terms; term < sum->terms + sum->count; term++)
+    he_lattice_add_stored(bit, &reader, term->run, term->index, term->weight);
+  return reader.status;
 }
 
 static void pack(const void *key, uint8_t *out, const void *memory) {
@@ -207,4 +234,5 @@ const he_server he_lattice_server = {.bound_is_valid = he_lattice_bound_is_valid
                                      .unpack = unpack,
                                      .pack = pack,
                                      .mask = mask,
+                                     .tally = tally,
                                      .run = run};

@@ -30,12 +30,22 @@ enum {
   /* An evaluation key is a seed, the key switch's bodies, and the bootstrap's. */
   HE_LATTICE_SWITCH_BODIES_AT = HE_SEED_BYTES,
   HE_LATTICE_BOOTSTRAP_BODIES_AT = HE_LATTICE_SWITCH_BODIES_AT + 4 * HE_TORUS_SWITCH_ROWS,
-  /* A public key's encryption is blocks of a mask and up to N bodies. */
-  HE_LATTICE_BLOCK_BYTES = HE_LATTICE_MASK_BYTES + HE_LATTICE_POLYNOMIAL_BYTES
+  /* A public key's encryption is blocks of a mask, N signs and up to N bodies. */
+  HE_LATTICE_SIGN_BYTES = HE_TORUS_DEGREE / 8
 };
 
 /* A bit m is the phase m/4, on a torus of 2^32 steps. */
 enum { HE_LATTICE_QUARTER = 1 << 30, HE_LATTICE_EIGHTH = 1 << 29 };
+
+/* A fresh bit m is the phase m/2^F, so that many can be summed before the phase wraps. */
+enum { HE_LATTICE_SECRET_FINE_BITS = 16, HE_LATTICE_PUBLIC_FINE_BITS = 12 };
+
+/* F, for a run. Fresh bits of format 1 are at the scale of results. */
+static inline unsigned he_lattice_scale_bits(he_packing packing) {
+  return packing == HE_PACKED_FINE_SECRET   ? HE_LATTICE_SECRET_FINE_BITS
+         : packing == HE_PACKED_FINE_PUBLIC ? HE_LATTICE_PUBLIC_FINE_BITS
+                                            : 2;
+}
 
 /* The domains of the streams. Each (seed, domain, index) serves one purpose. */
 enum {
@@ -44,6 +54,7 @@ enum {
   HE_LATTICE_STREAM_PUBLIC_MASK = 2,
   HE_LATTICE_STREAM_SWITCH_MASK = 3,
   HE_LATTICE_STREAM_BOOTSTRAP_MASK = 4,
+  HE_LATTICE_STREAM_BLOCK_MASK = 5,
   /* Under the caller's secret seed. */
   HE_LATTICE_STREAM_STORED_SEED = 16,
   HE_LATTICE_STREAM_SECRET,

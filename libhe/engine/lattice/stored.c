@@ -33,24 +33,3 @@ void he_lattice_extract_mask(uint32_t out[HE_LATTICE_LARGE], const uint32_t *pol
       out[first + j] = -polynomials[first + HE_TORUS_DEGREE + coefficient - j];
   }
 }
-
-static void unpack_public(he_lattice_bit *bit, const uint8_t *block, size_t coefficient) {
-  uint32_t polynomials[HE_LATTICE_LARGE];
-  he_lattice_load_words(polynomials, block, HE_LATTICE_LARGE);
-  he_lattice_extract_mask(bit->mask, polynomials, coefficient);
-  bit->body = he_load_u32(block + HE_LATTICE_MASK_BYTES + 4 * coefficient);
-}
-
-void he_lattice_unpack(he_lattice_bit *bit, const he_packed *run, size_t index, he_stream *masks) {
-  if (run->packing == HE_PACKED_SECRET) {
-    he_lattice_expand(bit->mask, HE_LATTICE_LARGE, masks, HE_LATTICE_STREAM_BIT_MASK, index);
-    bit->body = he_load_u32(run->bytes + HE_SEED_BYTES + 4 * index);
-  } else if (run->packing == HE_PACKED_PUBLIC) {
-    unpack_public(bit, run->bytes + index / HE_TORUS_DEGREE * HE_LATTICE_BLOCK_BYTES,
-                  index % HE_TORUS_DEGREE);
-  } else {
-    const uint8_t *whole = run->bytes + index * HE_LATTICE_WHOLE_BYTES;
-    he_lattice_load_words(bit->mask, whole, HE_LATTICE_LARGE);
-    bit->body = he_load_u32(whole + HE_LATTICE_MASK_BYTES);
-  }
-}

@@ -18,7 +18,4 @@ void he_lattice_expand(uint32_t *out, size_t count, he_stream *stream, uint32_t 
 void he_lattice_extract_mask(uint32_t out[HE_LATTICE_LARGE], const uint32_t *polynomials,
                              size_t coefficient);
 
-/* `masks` is open on the run's seed, if it is HE_PACKED_SECRET. */
-void he_lattice_unpack(he_lattice_bit *bit, const he_packed *run, size_t index, he_stream *masks);
-
 #endif

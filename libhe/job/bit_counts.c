@@ -1,0 +1,156 @@
+#include "job/bit_counts.h"
+
+#include "arith/arith.h"
+#include "base/verify.h"
+
+/* How many ciphertexts hold each bit. */
+static uint32_t copies_for(uint32_t rows) {
+  return rows < HE_LEAST_TALLIED_ROWS ? rows : 1;
+}
+
+size_t he_bit_counts_size(const he_counted_sum *sum, uint32_t rows) {
+  return sum->columns->count * copies_for(rows);
+}
+
+/* Each bit has `each` terms, which together hold out->rows rows. */
+static he_status add_terms(he_bit_counts *out, he_tally_term *terms, size_t each,
+                           he_machine *machine) {
+  const size_t count = he_bit_counts_size(out->sum, out->rows), span = each / copies_for(out->rows);
+  HE_VERIFY(out->rows >> machine->params->tally[out->sum->packing].bits == 0);
+  he_tally *tallies = he_alloc(count, sizeof *tallies);
+  if (!tallies)
+    return HE_FAIL_MEMORY(&machine->work->error);
+  for (size_t i = 0; i < count; i++)
+    tallies[i] = (he_tally){out->sum->packing, 0, terms + i * span, span};
+  const he_status status = he_machine_tally(machine, &out->tallies, tallies, count);
+  he_free(tallies);
+  return status;
+}
+
+he_status he_bit_counts_of_rows(he_bit_counts *out, const he_counted_sum *sum, he_tally_term *terms,
+                                uint32_t rows, he_machine *machine) {
+  *out = (he_bit_counts){.sum = sum, .rows = rows};
+  return add_terms(out, terms, rows, machine);
+}
+
+bool he_bit_counts_have_room(const he_bit_counts *counts, const he_bit_counts *added,
+                             const he_params *params) {
+  return counts->rows == 0 ||
+         (counts->sum == added->sum &&
+          (counts->rows + added->rows) >> params->tally[added->sum->packing].bits == 0);
+}
+
+static he_tally_term *list_copies(he_tally_term *next, const he_bit_counts *counts, size_t bit) {
+  const uint32_t copies = copies_for(counts->rows);
+  for (uint32_t i = 0; i < copies; i++)
+    *next++ = (he_tally_term){&counts->tallies.bits.packed, (uint32_t)bit * copies + i, 1};
+  return next;
+}
+
+he_status he_bit_counts_add(he_bit_counts *counts, const he_bit_counts *added,
+                            he_machine *machine) {
+  const size_t bits = added->sum->columns->count;
+  const size_t each = copies_for(counts->rows) + copies_for(added->rows);
+  he_tally_term *terms = he_alloc(bits * each, sizeof *terms), *next = terms;
+  if (!terms)
+    return HE_FAIL_MEMORY(&machine->work->error);
+  for (size_t bit = 0; bit < bits; bit++)
+    next = list_copies(list_copies(next, counts, bit), added, bit);
+  he_bit_counts total = {.sum = added->sum, .rows = counts->rows + added->rows};
+  const he_status status = add_terms(&total, terms, each, machine);
+  he_buffer_clear(&counts->tallies.stored);
+  *counts = total;
+  he_free(terms);
+  return status;
+}
+
+/* The terms of one sum. Term i is words[2i] times words[2i + 1]. */
+typedef struct {
+  he_builder *builder;
+  he_term *terms;
+  he_word *words;
+  size_t count;
+} term_list;
+
+static void add_term(term_list *list, he_wire wire, const mpz_t weight, uint32_t times) {
+  he_word *bit = &list->words[2 * list->count], *factor = bit + 1;
+  he_type_set_bits(&bit->type, 1, false);
+  he_word_of_wires(list->builder, bit, &bit->type, &wire);
+  mpz_mul_ui(factor->type.low, weight, times);
+  he_word_constant(list->builder, factor, factor->type.low);
+  list->terms[list->count++] = (he_term){.x = bit, .y = factor};
+}
+
+static void list_terms(term_list *list, he_bound_circuit *bound, const he_bit_counts *counts,
+                       const he_word *singles) {
+  const he_counted_sum *sum = counts->sum;
+  const uint32_t copies = copies_for(counts->rows);
+  for (size_t i = 0; i < he_bit_counts_size(sum, counts->rows); i++)
+    add_term(list,
+             he_bound_circuit_load_tally(bound, &counts->tallies.bits, i, sum->packing,
+                                         counts->rows / copies),
+             sum->columns->terms[i / copies].weight, 1);
+  for (size_t i = 0; i < sum->singles->count; i++) {
+    const he_weighted_bit *term = &sum->singles->terms[i];
+    add_term(list, he_word_bit(&singles[term->input], term->bit), term->weight, counts->rows);
+  }
+  add_term(list, HE_ONE, sum->columns->constant, counts->rows);
+}
+
+static void build_sum(he_bound_circuit *bound, he_word *out, const he_bit_counts *counts,
+                      const he_job_inputs *inputs, const he_result *result) {
+  const size_t most =
+      he_bit_counts_size(counts->sum, counts->rows) + counts->sum->singles->count + 1;
+  term_list list = {&bound->builder, he_alloc(most, sizeof(he_term)), he_words_new(2 * most), 0};
+  he_word *singles = he_words_new(inputs->input_count);
+  he_fold_block_type(&out->type, result, counts->rows, 1);
+  if (list.terms && list.words && singles) {
+    he_circuit_set_part(bound->builder.circuit, result->part);
+    he_job_inputs_load_singles(inputs, bound, singles);
+    list_terms(&list, bound, counts, singles);
+    he_arith_sum(&bound->builder, out, list.terms, list.count);
+  } else {
+    he_circuit_fail(bound->builder.circuit, HE_ERR_MEMORY);
+  }
+  he_words_free(singles, inputs->input_count);
+  he_words_free(list.words, 2 * most);
+  he_free(list.terms);
+}
+
+he_status he_bit_counts_read_out(he_partial *out, const he_bit_counts *counts,
+                                 const he_bound_program *program, const he_result *result,
+                                 he_machine *machine) {
+  he_bound_circuit bound;
+  he_word total;
+  he_word_init(&total);
+  *out = (he_partial){.blocks = counts->rows};
+  he_status status = he_bound_circuit_init(&bound, machine->params, &machine->work->error);
+  if (status == HE_OK) {
+    build_sum(&bound, &total, counts, &program->inputs, result);
+    status = he_bound_circuit_compute(&bound, machine, &out->run, &total);
+  }
+  he_word_clear(&total);
+  he_bound_circuit_clear(&bound);
+  return status;
+}
+
+/* The gates of a row may be needed for other results in any case, so only the fold is saved. */
+he_status he_bit_counts_pay(bool *out, const he_bit_counts *counts, const he_bound_program *program,
+                            const he_result *result, he_error *error) {
+  *out = true;
+  if (counts->sum->columns->is_wiring)
+    return HE_OK;
+  he_bound_circuit bound;
+  he_word total;
+  he_word_init(&total);
+  he_status status = he_bound_circuit_init(&bound, program->params, error);
+  if (status == HE_OK) {
+    build_sum(&bound, &total, counts, &program->inputs, result);
+    *out = he_bound_circuit_denoises(&bound, &total) <=
+           (counts->rows - 1) * he_type_bits(&result->type);
+    status = he_circuit_status(bound.builder.circuit, error);
+  }
+  he_word_clear(&total);
+  he_bound_circuit_clear(&bound);
+  return status;
+}

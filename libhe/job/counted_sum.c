@@ -1,0 +1,142 @@
+#include "job/counted_sum.h"
+
+#include <string.h>
+
+static const uint32_t NO_CLASS = UINT32_MAX;
+
+void he_counted_sums_clear(he_counted_sums *sums) {
+  for (size_t i = 0; i < sums->sum_count; i++) {
+    he_linear_form_free(sums->sums[i].columns);
+    he_linear_form_free(sums->sums[i].singles);
+  }
+  he_free(sums->sums);
+  he_free(sums->class_of);
+}
+
+const he_counted_sum *he_counted_sum_of_class(const he_counted_sums *sums, uint32_t table_class,
+                                              size_t result) {
+  if (table_class >= sums->class_count)
+    return NULL;
+  const he_counted_sum *sum = &sums->sums[table_class * sums->result_count + result];
+  return sum->columns ? sum : NULL;
+}
+
+const he_counted_sum *he_counted_sum_of_table(const he_counted_sums *sums, size_t table,
+                                              size_t result) {
+  return sums->class_of ? he_counted_sum_of_class(sums, sums->class_of[table], result) : NULL;
+}
+
+/* The bit of every value in the type, or -1 if they differ in it. */
+static int fixed_bit(const he_type *type, size_t bit) {
+  mpz_t low, high;
+  mpz_inits(low, high, NULL);
+  mpz_fdiv_q_2exp(low, type->low, bit);
+  mpz_fdiv_q_2exp(high, type->high, bit);
+  const int fixed = mpz_cmp(low, high) == 0 ? mpz_odd_p(low) : -1;
+  mpz_clears(low, high, NULL);
+  return fixed;
+}
+
+/* A table may store a column in fewer bits than the pooled type has. Its sign then stands for
+ * several, and must be counted once. */
+static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, he_weighted_bit term) {
+  const int fixed = fixed_bit(&stored.column->type, term.bit);
+  if (fixed == 1)
+    mpz_add(sum->columns->constant, sum->columns->constant, term.weight);
+  if (fixed >= 0)
+    return true;
+  const bool is_alike = sum->columns->count == 0 || sum->packing == stored.packing;
+  sum->packing = is_alike ? stored.packing : HE_PACKED_WHOLE;
+  return he_linear_form_add(sum->columns, term.input,
+                            HE_MIN(term.bit, (uint32_t)stored.column->bits - 1), term.weight);
+}
+
+static bool restate(he_counted_sum *sum, const he_linear_form *form, const he_job_inputs *inputs,
+                    size_t table) {
+  sum->columns = he_linear_form_new();
+  sum->singles = he_linear_form_new();
+  bool good = sum->columns && sum->singles;
+  if (good) {
+    mpz_set(sum->columns->constant, form->constant);
+    sum->columns->is_wiring = form->is_wiring;
+  }
+  uint32_t input = 0, first_wire = 0;
+  for (size_t i = 0; good && i < form->count; i++) {
+    he_weighted_bit term = form->terms[i];
+    while (term.bit >= first_wire + he_type_bits(&inputs->inputs[input].type))
+      first_wire += (uint32_t)he_type_bits(&inputs->inputs[input++].type);
+    term.input = input;
+    term.bit -= first_wire;
+    good = inputs->inputs[input].cells
+               ? he_linear_form_add(sum->singles, term.input, term.bit, term.weight)
+               : add_column_bit(sum, he_job_inputs_column(inputs, table, input), term);
+  }
+  return good;
+}
+
+static he_status add_class(he_counted_sums *sums, const he_job_inputs *inputs,
+                           const he_lowered *rows, const he_params *params, size_t table) {
+  size_t capacity = sums->sum_count;
+  if (!he_reserve(&sums->sums, &capacity, sums->sum_count + rows->result_count, sizeof *sums->sums))
+    return HE_ERR_MEMORY;
+  for (size_t r = 0; r < rows->result_count; r++) {
+    he_counted_sum *sum = &sums->sums[sums->sum_count++];
+    *sum = (he_counted_sum){.table_class = (uint32_t)sums->class_count};
+    if (rows->results[r].linear && !restate(sum, rows->results[r].linear, inputs, table))
+      return HE_ERR_MEMORY;
+    if (!params->tally[sum->packing].bits) {
+      he_linear_form_free(sum->columns);
+      sum->columns = NULL;
+    }
+  }
+  sums->class_of[table] = (uint32_t)sums->class_count++;
+  return HE_OK;
+}
+
+static bool are_of_one_class(const he_job_inputs *inputs, size_t a, size_t b) {
+  for (size_t i = 0; i < inputs->input_count; i++) {
+    const he_stored_column x = he_job_inputs_column(inputs, a, i),
+                           y = he_job_inputs_column(inputs, b, i);
+    if (x.column &&
+        (x.packing != y.packing || strcmp(x.column->type_text, y.column->type_text) != 0))
+      return false;
+  }
+  return true;
+}
+
+/* Tables that begin with the same run were copied, or encrypted from one seed. Their noise is then
+ * the same, and a tally needs it to be independent. */
+static bool repeats_a_table(const he_job_inputs *inputs, size_t table) {
+  static const uint8_t none[HE_RUN_ID_BYTES];
+  const uint8_t *run = inputs->stacked[table]->first_run;
+  for (size_t t = 0; t < table && memcmp(run, none, sizeof none) != 0; t++)
+    if (memcmp(run, inputs->stacked[t]->first_run, HE_RUN_ID_BYTES) == 0)
+      return true;
+  return false;
+}
+
+static uint32_t find_class(const he_counted_sums *sums, const he_job_inputs *inputs, size_t table) {
+  /* Classes are numbered in order, so each is tried at its first table alone. */
+  for (uint32_t t = 0, next = 0; t < table; t++)
+    if (sums->class_of[t] == next && (next++, are_of_one_class(inputs, t, table)))
+      return sums->class_of[t];
+  return NO_CLASS;
+}
+
+he_status he_counted_sums_init(he_counted_sums *out, const he_job_inputs *inputs,
+                               const he_lowered *rows, const he_params *params, he_error *error) {
+  *out = (he_counted_sums){.result_count = rows->result_count};
+  if (!he_params_have_tallies(params) || rows->results[0].fold == HE_FOLD_NONE)
+    return HE_OK;
+  out->class_of = he_alloc(inputs->stacked_count, sizeof *out->class_of);
+  if (!out->class_of)
+    return HE_FAIL_MEMORY(error);
+  for (size_t t = 0; t < inputs->stacked_count; t++) {
+    const bool repeats = repeats_a_table(inputs, t);
+    out->class_of[t] = repeats ? NO_CLASS : find_class(out, inputs, t);
+    if (!repeats && out->class_of[t] == NO_CLASS &&
+        add_class(out, inputs, rows, params, t) != HE_OK)
+      return HE_FAIL_MEMORY(error);
+  }
+  return HE_OK;
+}
