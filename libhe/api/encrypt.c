@@ -1,7 +1,10 @@
 /* Encrypting and decrypting one integer. */
+#include <string.h>
+
 #include "api/int.h"
 #include "api/key.h"
 #include "api/plain.h"
+#include "base/fit.h"
 #include "base/memory.h"
 
 /* A single value is the same in every slot, so that it can join every row of a table. */
@@ -11,7 +14,7 @@ static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, co
   if (bits > HE_MAX_BITS)
     return HE_FAIL(&ev->work.error, HE_ERR_LIMIT,
                    "with its sign, the value is wider than the limit of %d bits", HE_MAX_BITS);
-  HE_TRY(he_type_check(type, value, &ev->work.error));
+  HE_TRY(he_type_check_or_advise(type, value, &ev->work.error));
   uint8_t *plain = he_alloc(bits, slots);
   if (!plain)
     return HE_FAIL_MEMORY(&ev->work.error);
@@ -57,6 +60,25 @@ he_status he_encrypt(he_evaluator *ev, he_int *out, const he_key *key, const cha
   return status;
 }
 
+he_status he_encrypt_text(he_evaluator *ev, he_int *out, const he_key *key, const char *type,
+                          const char *text) {
+  HE_ENTER(ev, out && key && type && text);
+  he_error *error = &ev->work.error;
+  he_type parsed;
+  mpz_t value;
+  bool rounded;
+  he_type_init(&parsed);
+  mpz_init(value);
+  he_status status = he_type_parse(&parsed, type, error);
+  if (status == HE_OK)
+    status = he_value_read_or_advise(value, &rounded, &parsed, text, (he_notation){0}, error);
+  if (status == HE_OK)
+    status = encrypt_as(ev, out, key, &parsed, value);
+  he_mpz_clear_secret(value);
+  he_type_clear(&parsed);
+  return status;
+}
+
 /* Leaves `value` in any state on failure. `noise_bits` may be NULL. */
 static he_status open_value(he_evaluator *ev, mpz_t value, double *noise_bits,
                             const he_key *secret_key, const he_int *x) {
@@ -96,6 +118,31 @@ he_status he_decrypt(he_evaluator *ev, int64_t *out, const he_key *secret_key, c
                      "the value does not fit an int64_t: call he_decrypt_mpz");
   if (status == HE_OK)
     *out = mpz_get_si(value);
+  he_mpz_clear_secret(value);
+  return status;
+}
+
+static he_status print_value(char *out, size_t size, const he_type *type, const mpz_t value,
+                             he_error *error) {
+  char *text = he_type_value_text(type, value);
+  if (!text)
+    return HE_FAIL_MEMORY(error);
+  const size_t length = strlen(text);
+  if (length < size)
+    memcpy(out, text, length + 1);
+  he_free_secret(text, length);
+  return length < size ? HE_OK
+                       : HE_FAIL(error, HE_ERR_LIMIT, "the value is longer than its buffer");
+}
+
+he_status he_decrypt_text(he_evaluator *ev, char *out, size_t size, const he_key *secret_key,
+                          const he_int *x) {
+  HE_ENTER(ev, out && secret_key);
+  mpz_t value;
+  mpz_init(value);
+  he_status status = open_value(ev, value, NULL, secret_key, x);
+  if (status == HE_OK)
+    status = print_value(out, size, &x->type, value, &ev->work.error);
   he_mpz_clear_secret(value);
   return status;
 }

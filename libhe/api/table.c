@@ -53,9 +53,9 @@ he_status he_table_of_values(he_evaluator *ev, he_table **out, const char *const
   return status;
 }
 
-he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
-                          const char *const *names, const char *const *types, size_t count) {
-  HE_ENTER(ev, out && params && names && types);
+static he_status sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
+                        const char *const *names, const char *const *types, size_t count,
+                        bool public_missing) {
   he_error *error = &ev->work.error;
   for (size_t i = 0; i < count; i++)
     HE_ENTER(ev, names[i] && types[i]);
@@ -66,12 +66,27 @@ he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *par
   he_status status = he_schema_init(&schema, &none, params, rows == 0, NULL, NULL, error);
   for (size_t i = 0; status == HE_OK && i < count; i++)
     status = he_schema_add_typed(&schema, names[i], types[i], NULL, error);
+  if (rows > 0 && !public_missing)
+    he_schema_hide_missing(&schema);
   if (status == HE_OK)
     status = he_schema_seal(&schema, error);
   if (status == HE_OK)
     status = he_table_declare(out, &schema, HE_MAX(rows, 1), error);
   he_schema_clear(&schema);
   return status;
+}
+
+he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
+                          const char *const *names, const char *const *types, size_t count) {
+  HE_ENTER(ev, out && params && names && types);
+  return sketch(ev, out, params, rows, names, types, count, true);
+}
+
+he_status he_table_sketch_public_missing(he_evaluator *ev, he_table **out, const he_params *params,
+                                         uint64_t rows, const char *const *names,
+                                         const char *const *types, size_t count) {
+  HE_ENTER(ev, out && params && names && types);
+  return sketch(ev, out, params, rows, names, types, count, true);
 }
 
 const he_params *he_table_params(const he_table *table) {
@@ -122,8 +137,16 @@ double he_table_column_noise(const he_table *table, size_t column) {
   return column < he_table_columns(table) ? table->summaries[column].noise : 0;
 }
 
+size_t he_table_labels(const he_table *table) {
+  return table ? table->schema.label_count : 0;
+}
+
+const char *he_table_label_name(const he_table *table, size_t label) {
+  return label < he_table_labels(table) ? table->schema.label_headings[label] : NULL;
+}
+
 const char *he_table_label_heading(const he_table *table) {
-  return table ? table->schema.label_headings[0] : NULL;
+  return he_table_label_name(table, 0);
 }
 
 const char *he_table_note(const he_table *table) {

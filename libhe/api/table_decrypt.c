@@ -7,7 +7,7 @@ typedef struct {
   he_evaluator *ev;
   const he_key *key;
   const he_schema *schema;
-  he_row_fn *row;
+  he_labelled_row_fn *row;
   void *context;
   he_chunk chunk;
   he_buffer *plain;  /* [column] */
@@ -30,7 +30,10 @@ static he_status deliver_row(decryptor *d, uint32_t row) {
       return status;
     d->cells[i] = status == HE_OK ? d->values[i] : NULL;
   }
-  if (!d->row(d->context, d->schema->label_count ? d->chunk.labels[row] : NULL, d->cells,
+  const char *labels[HE_MAX_LABELS];
+  for (size_t i = 0; i < d->schema->label_count; i++)
+    labels[i] = he_chunk_label(&d->chunk, row, i);
+  if (!d->row(d->context, d->schema->label_count ? labels : NULL, d->cells,
               d->schema->column_count))
     return HE_FAIL(&d->ev->work.error, HE_ERR_CANCELLED, "cancelled");
   return HE_OK;
@@ -54,8 +57,8 @@ static he_status decrypt_all(decryptor *d, const he_table *table) {
   return HE_OK;
 }
 
-he_status he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_table *table,
-                           he_row_fn *row, void *context) {
+he_status he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key,
+                                    const he_table *table, he_labelled_row_fn *row, void *context) {
   HE_ENTER(ev, secret_key && table && row);
   he_error *error = &ev->work.error;
   const void *opened;
@@ -85,4 +88,25 @@ he_status he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_
   he_free((void *)d.cells);
   he_chunk_clear(&d.chunk);
   return status;
+}
+
+typedef struct {
+  he_row_fn *row;
+  void *context;
+} listener;
+
+static bool pass_only_label(void *context, const char *const *labels, const mpz_srcptr *cells,
+                            size_t count) {
+  const listener *to = context;
+  return to->row(to->context, labels ? labels[0] : NULL, cells, count);
+}
+
+he_status he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_table *table,
+                           he_row_fn *row, void *context) {
+  HE_ENTER(ev, secret_key && table && row);
+  if (table->schema.label_count > 1)
+    return HE_FAIL(&ev->work.error, HE_ERR_ARGUMENT,
+                   "the rows have several labels: call he_table_decrypt_labelled");
+  return he_table_decrypt_labelled(ev, secret_key, table, pass_only_label,
+                                   &(listener){row, context});
 }

@@ -9,7 +9,7 @@ enum { HE_MAX_BITS = 8192, HE_MAX_PLACES = 100 };
 
 /* A value is held in the fewest bits that cover [low, high], and at least one: unsigned if low is
  * not negative, and otherwise in two's complement. */
-typedef struct {
+struct he_type {
   mpz_t low, high;
   he_value_kind kind;
   he_categories *categories; /* of HE_CATEGORY, and otherwise NULL */
@@ -18,7 +18,7 @@ typedef struct {
   bool nullable; /* one more bit follows the value's. It is 1 for NA, and they are then 0, even
                     where 0 is outside [low, high]. */
   bool declared; /* the user chose this width, so rotations and bit counts may depend on it */
-} he_type;
+};
 
 /* 0..0, not declared. This and the calls that set a type make it a whole number that is never NA.
  */

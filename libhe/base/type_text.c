@@ -49,24 +49,6 @@ static bool parse_decimal(mpz_t out, size_t *places, char *bound) {
   return mpz_set_str(out, bound + (bound[0] == '+'), 10) == 0;
 }
 
-/* Hours, minutes and seconds, the last two of two digits each. */
-static bool parse_clock(mpz_t out, char *bound) {
-  char *rest = bound + strspn(bound, DIGITS);
-  if (rest == bound || strlen(rest) != 6)
-    return false;
-  unsigned long seconds = 0;
-  for (const char *part = rest; *part; part += 3) {
-    if (part[0] != ':' || strspn(part + 1, DIGITS) != 2 || part[1] > '5')
-      return false;
-    seconds = seconds * 60 + strtoul(part + 1, NULL, 10);
-  }
-  *rest = '\0';
-  (void)mpz_set_str(out, bound, 10);
-  mpz_mul_ui(out, out, 3600);
-  mpz_add_ui(out, out, seconds);
-  return true;
-}
-
 typedef struct {
   he_value_kind kind;
   size_t places;
@@ -78,12 +60,14 @@ static he_status parse_bound(mpz_t out, bound_form *form, const char *start, siz
     return too_wide(text, error);
   char bound[MAX_DIGITS + 1] = "";
   memcpy(bound, start, length);
-  long days;
+  long days, seconds;
+  const char *past_clock = he_clock_parse(&seconds, bound);
   if (he_date_parse(&days, bound, NULL)) {
     *form = (bound_form){.kind = HE_DATE};
     mpz_set_si(out, days);
-  } else if (parse_clock(out, bound)) {
+  } else if (past_clock && !*past_clock) {
     *form = (bound_form){.kind = HE_DURATION};
+    mpz_set_si(out, seconds);
   } else if (parse_decimal(out, &form->places, bound)) {
     form->kind = HE_NUMBER;
   } else {
@@ -187,7 +171,7 @@ void he_type_print_value(char *out, const he_type *type, const mpz_t value) {
   if (type->kind == HE_CATEGORY && mpz_sgn(value) >= 0 &&
       mpz_cmp_ui(value, he_categories_count(type->categories)) < 0)
     (void)stpcpy(out, he_categories_text(type->categories, mpz_get_ui(value)));
-  else if (type->kind == HE_DATE && mpz_cmp_si(value, HE_FIRST_DAY) >= 0 &&
+  else if (type->kind == HE_DATE && type->places == 0 && mpz_cmp_si(value, HE_FIRST_DAY) >= 0 &&
            mpz_cmp_si(value, HE_LAST_DAY) <= 0)
     he_date_print(out, mpz_get_si(value));
   else
@@ -202,7 +186,8 @@ char *he_type_value_text(const he_type *type, const mpz_t value) {
 }
 
 static char *print_bound(char *out, const he_type *type, const mpz_t bound) {
-  if (type->kind != HE_DURATION || mpz_sgn(bound) < 0 || type->places > 0) {
+  if (type->kind != HE_DURATION || he_type_is_signed(type) || mpz_sgn(bound) < 0 ||
+      type->places > 0) {
     he_type_print_value(out, type, bound);
     return out + strlen(out);
   }

@@ -11,7 +11,9 @@
  *    out of range.
  *  - There is no global state. Threads may share a handle while they only pass it as const; an
  *    evaluator serves one thread at a time.
- *  - A type is text: "i8", "u32" or an inclusive range such as "0..1023".
+ *  - A type is text: "i8", "u32", an inclusive range such as "0..1023" or "0.0..200.0", "bool",
+ *    "{F,M}", "date" or "duration". An int64_t or an mpz_t is always a type's integer, as
+ *    he_value_kind says: 683 for 68.3.
  *  - Enumerations keep their values, and may grow.
  */
 #ifndef HE_HE_H
@@ -63,6 +65,7 @@ typedef enum he_value_kind {
 typedef struct he_evaluator he_evaluator; /* settings, counters and the last message */
 typedef struct he_params he_params;       /* an engine and its numbers */
 typedef struct he_key he_key;             /* a secret, a public or an evaluation key */
+typedef struct he_type he_type;           /* a range of integers, and what they stand for */
 typedef struct he_int he_int;             /* one integer, encrypted or public */
 typedef struct he_program he_program;     /* source text or a Bristol circuit */
 typedef struct he_cost he_cost;           /* what a run would take */
@@ -183,6 +186,36 @@ HE_API const char *he_key_fingerprint(const he_key *key);
 /* The size of a stored key. */
 HE_API uint64_t he_params_key_bytes(const he_params *params, he_kind kind);
 
+/* ---- Types -------------------------------------------------------------------------------- */
+
+HE_CALL he_type_new(he_evaluator *ev, he_type **out, const char *text);
+HE_API void he_type_free(he_type *type);
+HE_API const he_type *he_type_of_int(const he_int *x);
+HE_API const he_type *he_type_of_column(const he_table *table, size_t column);
+
+HE_API he_value_kind he_type_kind(const he_type *type);
+HE_API unsigned he_type_places(const he_type *type);
+/* True for decimals and the results of column functions, whose quotients are true ones. */
+HE_API bool he_type_is_real(const he_type *type);
+/* True if each value has an encrypted bit that says whether it is NA. */
+HE_API bool he_type_is_nullable(const he_type *type);
+/* A category's texts, from the integer 0 until NULL. */
+HE_API const char *he_type_category(const he_type *type, size_t integer);
+
+/* The integer for a text such as 68.3, 1e-3, Yes, F, 2020-01-31 or 7:15:00, or HE_ERR_RANGE. A
+ * longer decimal is rounded half away from zero. `scale` multiplies a number, and lets a whole type
+ * round it too. `date_format` is strptime's. Those two and `rounded` may be NULL. */
+HE_CALL he_value_parse(he_evaluator *ev, mpz_t out, bool *rounded, const he_type *type,
+                       const char *text, const char *scale, const char *date_format);
+/* A value as `he decrypt` prints it. Returns the size that it needs, and writes nothing into less.
+ */
+HE_API size_t he_value_print(char *out, size_t size, const he_type *type, const mpz_t value);
+/* Suggests a type that holds the texts, read as above, and all of `base`, which may be NULL. Types
+ * are public, so its new bounds are round. HE_ERR_RANGE if the texts are of no one kind. */
+HE_CALL he_type_fit(he_evaluator *ev, char *out, size_t size, const char *base,
+                    const char *const *texts, size_t count, const char *scale,
+                    const char *date_format);
+
 /* ---- Integers ----------------------------------------------------------------------------- */
 
 /* An integer with no value yet, to receive a result. NULL if memory ran out. */
@@ -196,8 +229,14 @@ HE_CALL he_encrypt(he_evaluator *ev, he_int *out, const he_key *key, const char 
                    int64_t value);
 HE_CALL he_encrypt_mpz(he_evaluator *ev, he_int *out, const he_key *key, const char *type,
                        const mpz_t value);
+/* From text, as he_value_parse reads it. It needs a type. */
+HE_CALL he_encrypt_text(he_evaluator *ev, he_int *out, const he_key *key, const char *type,
+                        const char *text);
+/* These fail with HE_ERR_NA if the value is NA, which a fresh one never is. */
 HE_CALL he_decrypt(he_evaluator *ev, int64_t *out, const he_key *secret_key, const he_int *x);
 HE_CALL he_decrypt_mpz(he_evaluator *ev, mpz_t out, const he_key *secret_key, const he_int *x);
+HE_CALL he_decrypt_text(he_evaluator *ev, char *out, size_t size, const he_key *secret_key,
+                        const he_int *x);
 
 /* A public operand, which makes operations cheaper. Where all operands are public, so is the
  * result, and no key is needed; he_full_adder alone always encrypts. A public integer has no
@@ -336,6 +375,10 @@ HE_CALL he_table_of_values(he_evaluator *ev, he_table **out, const char *const *
 /* A table's shape with nothing in it, for he_job_cost. `rows` of 0 means single values. */
 HE_CALL he_table_sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
                         const char *const *names, const char *const *types, size_t count);
+/* The same, for rows as he_encoder_set_public_missing makes them. */
+HE_CALL he_table_sketch_public_missing(he_evaluator *ev, he_table **out, const he_params *params,
+                                       uint64_t rows, const char *const *names,
+                                       const char *const *types, size_t count);
 HE_API void he_table_free(he_table *table);
 
 HE_API const he_params *he_table_params(const he_table *table);
@@ -351,9 +394,13 @@ HE_API const char *he_table_column_type(const he_table *table, size_t column);
 HE_API const char *he_table_column_scale(const he_table *table, size_t column);
 /* A cell means its integer divided by 10 to this power. */
 HE_API unsigned he_table_column_places(const he_table *table, size_t column);
+/* The cells that anyone can see to be missing. A nullable column may have more. */
 HE_API uint64_t he_table_column_missing(const he_table *table, size_t column);
 HE_API double he_table_column_noise(const he_table *table, size_t column); /* he_noise_bound */
-/* The heading of the rows' public labels; NULL if they have none. */
+/* How many public labels each row has, and their headings. */
+HE_API size_t he_table_labels(const he_table *table);
+HE_API const char *he_table_label_name(const he_table *table, size_t label);
+/* The first of those; NULL if there is none. */
 HE_API const char *he_table_label_heading(const he_table *table);
 HE_API const char *he_table_note(const he_table *table);
 
@@ -365,6 +412,32 @@ HE_CALL he_table_value(he_evaluator *ev, he_int *out, const he_table *table, con
 typedef bool he_row_fn(void *context, const char *label, const mpz_srcptr *cells, size_t count);
 HE_CALL he_table_decrypt(he_evaluator *ev, const he_key *secret_key, const he_table *table,
                          he_row_fn *row, void *context);
+/* The same for rows with any number of labels. */
+typedef bool he_labelled_row_fn(void *context, const char *const *labels, const mpz_srcptr *cells,
+                                size_t count);
+HE_CALL he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key, const he_table *table,
+                                  he_labelled_row_fn *row, void *context);
+
+typedef enum he_element {
+  HE_INT64S = 0,  /* int64_t: the type's integers */
+  HE_DOUBLES = 1, /* double: those over 10^places, as in 68.3; NaN is missing */
+  HE_TEXTS = 2    /* const char *: as he_value_parse reads them; NULL is missing */
+} he_element;
+
+/* A whole column. Callers allocate it, so it will never gain a field. */
+typedef struct he_array {
+  he_element element;
+  void *values;
+  bool *missing; /* true for each missing cell; may be NULL */
+} he_array;
+
+/* Fills an array for each column, but for those whose `values` are NULL. A double is the nearest.
+ * Only a category gives texts, which are the table's. An NA among integers with no mask is
+ * HE_ERR_NA. After a failure the arrays may be partly filled. */
+HE_CALL he_table_decrypt_arrays(he_evaluator *ev, const he_array *columns, size_t count,
+                                size_t rows, const he_key *secret_key, const he_table *table);
+/* All the labels, row by row, each with a zero after it. Free them with he_bytes_free. */
+HE_CALL he_table_export_labels(he_evaluator *ev, void **bytes, size_t *size, const he_table *table);
 
 /* Rows stream to `path`, or to memory if it is NULL. `label_heading` and `note` are public, and
  * may be NULL. `key` must outlive the encoder. */
@@ -374,10 +447,28 @@ HE_CALL he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, co
  * same text. */
 HE_CALL he_encoder_add_column(he_evaluator *ev, he_encoder *encoder, const char *name,
                               const char *type, const char *scale);
+/* So do these three. The first gives each row one more label, up to 16. */
+HE_CALL he_encoder_add_label(he_evaluator *ev, he_encoder *encoder, const char *heading);
+/* Each row gets the cell that was given for the row above: NA in the first row, and wherever a
+ * label changes. Columns count from 0. */
+HE_CALL he_encoder_set_lag(he_evaluator *ev, he_encoder *encoder, size_t column);
+/* Lets the server see which cells are missing, which saves a bit a cell and some gates. */
+HE_CALL he_encoder_set_public_missing(he_evaluator *ev, he_encoder *encoder, bool is_public);
 /* A NULL cell is missing. `label` is NULL unless there is a heading. The encoder can go on after a
  * row that it refuses, but not after a failure to encrypt or to write. */
 HE_CALL he_encoder_add_row(he_evaluator *ev, he_encoder *encoder, const char *label,
                            const mpz_srcptr *cells, size_t count);
+HE_CALL he_encoder_add_labelled_row(he_evaluator *ev, he_encoder *encoder,
+                                    const char *const *labels, size_t label_count,
+                                    const mpz_srcptr *cells, size_t count);
+/* Adds many rows, or none if it refuses one. It only reads the arrays. labels[i][row] may be NULL
+ * for "NA". A double counts as its shortest decimal. `date_format` is for texts, or NULL. */
+HE_CALL he_encoder_add_arrays(he_evaluator *ev, he_encoder *encoder,
+                              const char *const *const *labels, size_t label_count,
+                              const he_array *columns, size_t count, size_t rows,
+                              const char *date_format);
+/* How many of a column's doubles and texts have been rounded. */
+HE_API uint64_t he_encoder_rounded(const he_encoder *encoder, size_t column);
 /* Until this succeeds, nothing is at `path`. `out` may be NULL. */
 HE_CALL he_encoder_finish(he_evaluator *ev, he_table **out, he_encoder *encoder);
 HE_API void he_encoder_free(he_encoder *encoder);

@@ -1,0 +1,35 @@
+/* The encoder, as its two ways of taking rows share it. */
+#ifndef HE_API_ENCODER_H
+#define HE_API_ENCODER_H
+
+#include "api/evaluator.h"
+#include "table/writer.h"
+
+typedef struct {
+  bool lags, has_above;
+  mpz_t above; /* the cell that a lag gives to the next row */
+  uint64_t rounded;
+} he_encoder_column;
+
+struct he_encoder {
+  const he_key *key;
+  enum { HE_TAKING_COLUMNS, HE_TAKING_ROWS, HE_ENCODER_ENDED } stage;
+  bool public_missing;
+  he_schema schema;
+  he_encoder_column *columns;
+  size_t column_capacity;
+  he_writer writer;
+  uint32_t chunk_rows, rows;
+  uint8_t *plain; /* column by column, each as its engine takes a whole chunk of it */
+  size_t plain_bytes;
+  uint8_t *missing; /* [column][row], where that is public */
+  he_buffer labels, labels_above, payload;
+};
+
+/* Ends the columns, if that is still to do, and checks that a row has this shape. */
+he_status he_encoder_expect(he_encoder *encoder, size_t label_count, size_t count, he_error *error);
+/* Needs: he_encoder_expect, labels within their limit, and cells within their types. */
+he_status he_encoder_put(he_evaluator *ev, he_encoder *encoder, const char *const *labels,
+                         const mpz_srcptr *cells);
+
+#endif
