@@ -13,7 +13,8 @@ typedef struct {
   mpz_t constant;
   he_weighted_bit *terms;
   size_t count, capacity;
-  bool is_wiring; /* a circuit gives it with no gate */
+  size_t wires;   /* the different wires, but for constants, on which a circuit gives it */
+  bool is_wiring; /* those are inputs, and it is their binary number */
 } he_linear_form;
 
 /* NULL if memory ran out. */

@@ -5,6 +5,7 @@
 #include "arith/tally.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/verify.h"
@@ -24,7 +25,7 @@ typedef struct {
   uint64_t adders;        /* that its digits would take by themselves */
   uint64_t magnitudes;    /* ORed together */
   bool has_unread;
-  cell *digits; /* kept only while building */
+  cell *digits;
   size_t count, capacity;
 } open_tally;
 
@@ -36,7 +37,8 @@ typedef struct {
   open_tally *open; /* [window][packing] */
   unsigned window;
   bool builds; /* or only counts */
-  uint64_t denoises;
+  uint64_t read_outs;
+  uint32_t *heights, *other_heights; /* [column]: the wires in it, and those of the other rows */
 } tallier;
 
 static bool can_be_tallied(const he_builder *builder, he_wire wire) {
@@ -114,9 +116,12 @@ static unsigned common_zeros(const open_tally *tally) {
 }
 
 static void add_by_adders(tallier *t, cell digit) {
-  for (unsigned i = 0; magnitude(digit.weight) >> i; i++)
-    if (magnitude(digit.weight) >> i & 1)
-      he_tree_add_bit(t->tree, digit.wire, digit.column + i, digit.weight < 0);
+  for (size_t i = 0; magnitude(digit.weight) >> i && digit.column + i < t->tree->width; i++)
+    if (magnitude(digit.weight) >> i & 1) {
+      t->heights[digit.column + i]++;
+      if (t->builds)
+        he_tree_add_bit(t->tree, digit.wire, digit.column + i, digit.weight < 0);
+    }
 }
 
 /* A new input that sums the digits, each divided by `unit`. */
@@ -160,12 +165,13 @@ static void close_tally(tallier *t, open_tally *tally, size_t column) {
   const size_t span_bits = 64 - (size_t)__builtin_clzll(tally->span >> low);
   const uint64_t bits = HE_MIN(span_bits, width - HE_MIN(column + low, width));
   const bool pays = tally->has_unread || 2 * bits < tally->adders;
-  t->denoises += pays ? 2 * bits : tally->adders;
-  if (t->builds && !he_circuit_failed(t->tree->builder->circuit)) {
-    if (pays && bits > 0)
-      read_out(t, tally, (unsigned)bits);
+  if (!he_circuit_failed(t->tree->builder->circuit)) {
     for (size_t i = 0; !pays && i < tally->count; i++)
       add_by_adders(t, tally->digits[i]);
+    for (size_t i = 0; pays && i < bits; i++, t->read_outs++)
+      t->heights[column + low + i]++;
+    if (pays && bits > 0 && t->builds)
+      read_out(t, tally, (unsigned)bits);
   }
   *tally = (open_tally){.digits = tally->digits, .capacity = tally->capacity};
 }
@@ -205,18 +211,27 @@ static void add_digit(tallier *t, cell digit) {
     close_tally(t, tally, digit.column);
   *tally = with_digit(t, *tally, digit);
   HE_VERIFY(fits(*tally, limits));
-  if (!t->builds)
-    return;
   if (he_reserve(&tally->digits, &tally->capacity, tally->count + 1, sizeof digit))
     tally->digits[tally->count++] = digit;
   else
     he_circuit_fail(t->tree->builder->circuit, HE_ERR_MEMORY);
 }
 
+/* As he_tree_sum builds them: each takes two wires out of its column, or the last one over. */
+static uint64_t count_adders(const tallier *t) {
+  uint64_t adders = 0, carries = 0;
+  for (size_t column = 0; column + 1 < t->tree->width; column++) {
+    carries = (t->heights[column] + carries) / 2;
+    adders += carries;
+  }
+  return adders;
+}
+
 /* An input's cells in a window are added up first, so it enters each tally once. */
 static uint64_t fill_windows(tallier *t, unsigned window) {
   t->window = window;
-  t->denoises = 0;
+  t->read_outs = 0;
+  memcpy(t->heights, t->other_heights, t->tree->width * sizeof *t->heights);
   for (const cell *next = t->cells, *end = next + t->count; next < end;) {
     cell digit = {next->input, next->column - next->column % window, next->wire, 0};
     for (; next < end && next->input == digit.input && next->column < digit.column + window; next++)
@@ -227,17 +242,17 @@ static uint64_t fill_windows(tallier *t, unsigned window) {
   for (size_t column = 0; column < t->tree->width; column += window)
     for (unsigned packing = 0; packing < HE_PACKINGS; packing++)
       close_tally(t, &t->open[column / window * HE_PACKINGS + packing], column);
-  return t->denoises;
+  return t->read_outs + count_adders(t);
 }
 
-static uint64_t denoises_without_tallies(const tallier *t) {
-  uint64_t adders = 0;
+static uint64_t denoises_without_tallies(tallier *t) {
+  memcpy(t->heights, t->other_heights, t->tree->width * sizeof *t->heights);
   for (const cell *c = t->cells; c < t->cells + t->count; c++) {
     if (input_of(t, *c)->fresh_bits > 1)
       return UINT64_MAX;
-    adders += c->column + 1 < t->tree->width;
+    t->heights[c->column]++;
   }
-  return adders;
+  return count_adders(t);
 }
 
 /* 0 if adders cost no more. */
@@ -268,23 +283,21 @@ static void replace_rows(tallier *t, unsigned window) {
 }
 
 static void tally_rows(tallier *t) {
-  he_tree *tree = t->tree;
-  for (size_t r = 0; r < tree->row_count; r++)
-    if (is_of_inputs(tree->builder, &tree->rows[r]))
-      add_cells_of(t, &tree->rows[r]);
+  const he_tree *tree = t->tree;
+  for (size_t r = 0; r < tree->row_count; r++) {
+    const he_row *row = &tree->rows[r];
+    if (is_of_inputs(tree->builder, row))
+      add_cells_of(t, row);
+    else
+      for (size_t i = row->shift; i < HE_MIN(row->shift + row->x.count, tree->width); i++)
+        t->other_heights[i]++;
+  }
   if (t->count == 0)
     return;
   qsort(t->cells, t->count, sizeof *t->cells, by_input_and_column);
-  t->open = he_alloc(tree->width * HE_PACKINGS, sizeof *t->open);
-  if (!t->open) {
-    he_circuit_fail(tree->builder->circuit, HE_ERR_MEMORY);
-    return;
-  }
   const unsigned window = choose_window(t);
   if (window > 0)
     replace_rows(t, window);
-  for (size_t i = 0; i < tree->width * HE_PACKINGS; i++)
-    he_free(t->open[i].digits);
 }
 
 void he_tree_use_tallies(he_tree *tree) {
@@ -300,10 +313,20 @@ void he_tree_use_tallies(he_tree *tree) {
     builder->sums_inputs |= rows >= LEAST_ROWS;
     return;
   }
-  tallier t = {.tree = tree};
+  tallier t = {.tree = tree,
+               .open = he_alloc(tree->width * HE_PACKINGS, sizeof *t.open),
+               .heights = he_alloc(tree->width, sizeof *t.heights),
+               .other_heights = he_alloc(tree->width, sizeof *t.other_heights)};
   mpz_init(t.constant);
-  tally_rows(&t);
+  if (t.open && t.heights && t.other_heights)
+    tally_rows(&t);
+  else
+    he_circuit_fail(builder->circuit, HE_ERR_MEMORY);
+  for (size_t i = 0; t.open && i < tree->width * HE_PACKINGS; i++)
+    he_free(t.open[i].digits);
   mpz_clear(t.constant);
   he_free(t.cells);
   he_free(t.open);
+  he_free(t.heights);
+  he_free(t.other_heights);
 }

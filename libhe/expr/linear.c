@@ -109,6 +109,22 @@ static void collect_terms(he_linear_form *form) {
   form->count = kept;
 }
 
+static void describe_wires(const walk *w, uint32_t step) {
+  const he_word *word = &w->words[step];
+  he_linear_form *form = w->form;
+  for (size_t i = 0; word->wires && i < word->bits; i++) {
+    size_t first = 0;
+    while (he_wire_pin(word->wires[first]) != he_wire_pin(word->wires[i]))
+      first++;
+    form->wires += first == i && !he_wire_is_constant(word->wires[i]);
+  }
+  form->is_wiring = is_wiring(w, step);
+  for (size_t i = 0; i < form->count; i++) {
+    const mpz_srcptr weight = form->terms[i].weight;
+    form->is_wiring &= mpz_scan1(weight, 0) + 1 == mpz_sizeinbase(weight, 2);
+  }
+}
+
 he_status he_linear_form_find(he_linear_form **out, const he_graph *graph, uint32_t step,
                               const he_needed_bits *needed, const he_word *words,
                               const he_circuit *circuit) {
@@ -130,7 +146,7 @@ he_status he_linear_form_find(he_linear_form **out, const he_graph *graph, uint3
   *out = is_linear && w.status == HE_OK && w.form->count > 0 ? w.form : NULL;
   if (*out) {
     collect_terms(w.form);
-    w.form->is_wiring = is_wiring(&w, step);
+    describe_wires(&w, step);
   } else {
     he_linear_form_free(w.form);
   }

@@ -147,7 +147,7 @@ he_status he_bit_counts_pay(bool *out, const he_bit_counts *counts, const he_bou
   if (status == HE_OK) {
     build_sum(&bound, &total, counts, &program->inputs, result);
     *out = he_bound_circuit_denoises(&bound, &total) <=
-           (counts->rows - 1) * he_type_bits(&result->type);
+           (counts->rows - 1) * counts->sum->columns->wires;
     status = he_circuit_status(bound.builder.circuit, error);
   }
   he_word_clear(&total);

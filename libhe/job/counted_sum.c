@@ -58,6 +58,7 @@ static bool restate(he_counted_sum *sum, const he_linear_form *form, const he_jo
   bool good = sum->columns && sum->singles;
   if (good) {
     mpz_set(sum->columns->constant, form->constant);
+    sum->columns->wires = form->wires;
     sum->columns->is_wiring = form->is_wiring;
   }
   uint32_t input = 0, first_wire = 0;
