@@ -17,6 +17,15 @@ char *app_decimal(mpz_srcptr value, unsigned places) {
   return text;
 }
 
+char *app_value_text(const he_type *type, mpz_srcptr value) {
+  if (!value)
+    return app_format("NA");
+  const size_t size = he_value_print(NULL, 0, type, value);
+  char *text = app_zeroed(size, 1);
+  (void)he_value_print(text, size, type, value);
+  return text;
+}
+
 /* As -0.5, +1e3 or a bare sign. */
 static bool is_signed_number(const char *label) {
   if (*label != '-' && *label != '+')

@@ -46,6 +46,13 @@ json_t *app_json_preset(const he_params *params) {
   return object;
 }
 
+json_t *app_json_groups(const he_table *table) {
+  json_t *groups = json_array();
+  for (size_t i = 0; i < he_table_labels(table); i++)
+    app_json_append(groups, app_json_text(he_table_label_name(table, i)));
+  return groups;
+}
+
 json_t *app_json_names(const he_table *table) {
   json_t *names = json_array();
   for (size_t i = 0; i < he_table_columns(table); i++)

@@ -51,6 +51,8 @@ json_t *app_json_preset(const he_params *params);
 json_t *app_json_written(const char *path, const he_table *table);
 /* The names of the columns, as a new list. */
 json_t *app_json_names(const he_table *table);
+/* The same for the headings of the labels. */
+json_t *app_json_groups(const he_table *table);
 /* Adds the four counts and the two times. */
 void app_json_counts(json_t *object, app_counts counts);
 /* To standard output, on one line. It takes over `value`. */

@@ -1,8 +1,10 @@
-/* The value of one cell: its decimal mark, its scale, and whether it is missing. */
+/* One cell: whether it is missing, its decimal mark, and then its value, which the library reads.
+ */
 #include <inttypes.h>
 #include <string.h>
 
 #include "csv/state.h"
+#include "csv/words.h"
 
 static bool is_one_mark(unsigned marks) {
   return marks == CSV_POINT || marks == CSV_COMMA_MARK;
@@ -22,6 +24,19 @@ void csv_survey_marks(csv_reader *reader) {
   }
 }
 
+/* A type with three places or more takes 1.500 as a decimal, if it could not hold 1500. */
+static unsigned mark_by_type(const csv_reader *reader, csv_column *column, const char *cell) {
+  char whole[16] = "";
+  const size_t before = strcspn(cell, ".,");
+  (void)snprintf(whole, sizeof whole, "%.*s%s", (int)before, cell, cell + before + 1);
+  if (he_type_places(column->parsed) < 3 ||
+      he_value_parse(reader->request.ev, column->value, NULL, column->parsed, whole, column->factor,
+                     NULL) == HE_OK ||
+      whole[strspn(whole, "+-" CSV_DIGITS)])
+    return 0;
+  return cell[before] == '.' ? CSV_POINT : CSV_COMMA_MARK;
+}
+
 /* For the likes of 1.500, only the column's other cells decide. Other columns may hold dates or
  * versions, and some spreadsheets part cells with commas in every locale. */
 static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, const char *cell) {
@@ -29,7 +44,7 @@ static bool choose_mark(csv_reader *reader, unsigned *mark, csv_column *column, 
   *mark = proved_mark(cell);
   column->marks_seen |= *mark;
   if (csv_number_is_ambiguous(cell)) {
-    *mark = column->marks_seen;
+    *mark = column->marks_seen ? column->marks_seen : mark_by_type(reader, column, cell);
     if (!is_one_mark(*mark))
       return CSV_FAIL(reader->report, line, column->index + 1,
                       "%.*s is ambiguous: its mark may be a decimal one or may group thousands; "
@@ -65,46 +80,81 @@ static bool is_missing_number(csv_reader *reader, const char *cell, unsigned cel
   return false;
 }
 
-static bool refuse_text(csv_reader *reader, const csv_column *column, const char *cell) {
+/* Text that is no number at all is left to the library. */
+static bool check_not_number(csv_reader *reader, const csv_column *column, const char *cell) {
   csv_report *report = reader->report;
   uint64_t line = reader->record.line;
-  if (!csv_check_decoded(report, line, column->index + 1, cell))
-    return false;
   if (csv_number_is_past_limit(cell))
     return CSV_FAIL(report, line, column->index + 1, "%.*s " CSV_PAST_LIMIT, CSV_SHOWN(cell));
-  if (csv_number_marks(cell))
-    return CSV_FAIL(report, line, column->index + 1,
-                    "%.*s is not a number with the decimal mark that --decimal-mark names",
-                    CSV_SHOWN(cell));
-  if (strchr(cell, '\''))
-    return CSV_FAIL(report, line, column->index + 1,
-                    "\"%.*s\" is not a number; if it marks a missing value, name it with --na",
-                    CSV_SHOWN(cell));
-  return CSV_FAIL(report, line, column->index + 1,
-                  "\"%.*s\" is not a number; if it marks a missing value, add --na '%.*s'",
-                  CSV_SHOWN(cell), CSV_SHOWN(cell));
+  return !csv_number_marks(cell) ||
+         CSV_FAIL(report, line, column->index + 1,
+                  "%.*s is not a number with the decimal mark that --decimal-mark names",
+                  CSV_SHOWN(cell));
 }
 
-bool csv_read_cell(csv_reader *reader, mpz_srcptr *out, csv_column *column) {
+static const char *spell_plainly(app_buffer *out, const csv_number *number) {
+  char text[CSV_MAX_DIGITS + 32];
+  const int length = gmp_snprintf(text, sizeof text, "%Zde%ld", number->digits, number->exponent);
+  out->size = 0;
+  app_buffer_append(out, text, (size_t)length);
+  return out->bytes;
+}
+
+/* NA may be a listed text, as North America is. */
+static bool is_missing(const csv_request *request, csv_column *column, const char *cell) {
+  return csv_is_missing(request, cell) &&
+         !(csv_same_words(cell, "NA") &&
+           he_value_parse(request->ev, column->value, NULL, column->parsed, cell, NULL,
+                          request->date_format) == HE_OK);
+}
+
+bool csv_plain_cell(csv_reader *reader, const char **out, csv_column *column) {
   const char *cell = csv_record_cell(&reader->record, column->index);
-  *out = NULL;
-  if (csv_is_missing(&reader->request, cell))
+  *out = is_missing(&reader->request, column, cell) ? NULL : cell;
+  if (!*out)
+    return true;
+  if (!csv_check_decoded(reader->report, reader->record.line, column->index + 1, cell))
+    return false;
+  if (he_type_kind(column->parsed) != HE_NUMBER)
     return true;
   unsigned mark = reader->request.decimal_mark;
   if (!mark && !choose_mark(reader, &mark, column, cell))
     return false;
-  csv_number *number = &reader->number;
-  if (!csv_number_parse(number, cell, mark))
-    return refuse_text(reader, column, cell);
-  if (is_missing_number(reader, cell, mark))
-    return true;
-  if (column->scaled)
-    mpz_mul(number->digits, number->digits, column->factor.digits);
-  if (!csv_number_round(column->value, number, column->factor.exponent) && !column->scaled)
-    return CSV_FAIL(reader->report, reader->record.line, column->index + 1,
-                    "%.*s is not a whole number; keep its fraction with --scale %.*s=1000 or "
-                    "another factor, or round it with --scale %.*s=1",
-                    CSV_SHOWN(cell), CSV_SHOWN(column->name), CSV_SHOWN(column->name));
-  *out = column->value;
+  if (!csv_number_parse(&reader->number, cell, mark))
+    return check_not_number(reader, column, cell);
+  *out =
+      is_missing_number(reader, cell, mark) ? NULL : spell_plainly(&reader->plain, &reader->number);
+  return true;
+}
+
+/* A number is shown as the file has it. */
+static bool refuse(csv_reader *reader, csv_column *column, const char *text) {
+  const char *cell = csv_record_cell(&reader->record, column->index);
+  const char *scale = csv_column_scale(column);
+  const uint64_t line = reader->record.line;
+  if (text == cell)
+    return CSV_FAIL(reader->report, line, column->index + 1, "%s", he_message(reader->request.ev));
+  column->met_fraction =
+      reader->number.exponent < 0 && !column->factor && he_type_places(column->parsed) == 0;
+  if (column->met_fraction)
+    return CSV_FAIL(reader->report, line, column->index + 1, "%.*s is not a whole number",
+                    CSV_SHOWN(cell));
+  return CSV_FAIL(reader->report, line, column->index + 1,
+                  "%.*s%s%.40s is outside %.*s, the type of %.*s", CSV_SHOWN(cell),
+                  scale ? " times " : "", scale ? scale : "", CSV_SHOWN(column->type),
+                  CSV_SHOWN(column->name));
+}
+
+bool csv_read_cell(csv_reader *reader, csv_column *column, const char *text) {
+  bool rounded;
+  if (he_value_parse(reader->request.ev, column->value, &rounded, column->parsed, text,
+                     column->factor, reader->request.date_format) != HE_OK)
+    return refuse(reader, column, text);
+  column->rounded += rounded;
+  column->has_value = true;
+  if (mpz_cmp(column->value, column->least) < 0)
+    mpz_set(column->least, column->value);
+  if (mpz_cmp(column->value, column->most) > 0)
+    mpz_set(column->most, column->value);
   return true;
 }

@@ -1,7 +1,9 @@
 /* Feeds a table's rows to an encoder. */
+#include <inttypes.h>
 #include <sys/stat.h>
 
 #include "common/progress.h"
+#include "common/report.h"
 #include "csv/state.h"
 
 typedef struct {
@@ -25,51 +27,60 @@ static app_status check_read(encryption *job, csv_status status) {
                   job->report.message);
 }
 
-/* The encoder refuses a row as a whole, so the cell at fault is found by trying each alone. */
 static app_status refuse_row(encryption *job, he_status cause) {
-  const csv_reader *reader = job->reader;
-  if (cause != HE_ERR_RANGE && cause != HE_ERR_LIMIT && cause != HE_ERR_ARGUMENT)
+  if (cause != HE_ERR_LIMIT)
     return app_check(job->app, cause);
-  csv_complain(&job->report, reader->record.line, 0, "%s", he_message(job->app->ev));
-  he_int *trial = cause == HE_ERR_RANGE ? he_int_new() : NULL;
-  for (size_t i = 0; trial && i < reader->request.value_count; i++) {
-    const csv_column *column = &reader->request.columns[i];
-    if (!reader->cells[i] ||
-        he_encrypt_mpz(job->app->ev, trial, job->key, column->type, column->value) != HE_ERR_RANGE)
-      continue;
-    csv_complain(&job->report, reader->record.line, column->index + 1,
-                 "%.*s%s%s is outside %s, the type of %s",
-                 CSV_SHOWN(csv_record_cell(&reader->record, column->index)),
-                 column->scale ? " times " : "", column->scale ? column->scale : "", column->type,
-                 column->name);
-    break;
-  }
-  he_int_free(trial);
+  csv_complain(&job->report, job->reader->record.line, 0, "%s", he_message(job->app->ev));
   return check_read(job, CSV_FAILED);
 }
 
-static app_status encode(encryption *job, const char *out_path) {
+static app_status describe(encryption *job, const csv_options *options) {
+  app_context *app = job->app;
+  const csv_request *request = &job->reader->request;
+  if (options->public_missing)
+    APP_TRY(app_check(app, he_encoder_set_public_missing(app->ev, job->encoder, true)));
+  for (size_t i = 0; i < request->value_count; i++) {
+    const csv_column *column = &request->columns[i];
+    APP_TRY(app_check(app, he_encoder_add_column(app->ev, job->encoder, column->name, column->type,
+                                                 csv_column_scale(column))));
+    if (column->lags)
+      APP_TRY(app_check(app, he_encoder_set_lag(app->ev, job->encoder, i)));
+  }
+  for (size_t i = request->value_count; i < request->count; i++) {
+    const csv_column *group = &request->columns[i];
+    APP_TRY(app_check(app, he_encoder_add_label(app->ev, job->encoder, group->heading)));
+    app_warn(app, "the group %s is not encrypted: the server will see each row's label",
+             group->name);
+  }
+  return APP_OK;
+}
+
+static void report_rounding(app_context *app, const csv_request *request) {
+  for (size_t i = 0; i < request->value_count; i++) {
+    const csv_column *column = &request->columns[i];
+    if (column->rounded)
+      app_note(app, "%" PRIu64 " cell%s of %s %s rounded to fit %s", column->rounded,
+               app_plural((double)column->rounded), column->name,
+               column->rounded == 1 ? "was" : "were", column->type);
+  }
+}
+
+static app_status encode(encryption *job, const char *out_path, const csv_options *options) {
   app_context *app = job->app;
   csv_reader *reader = job->reader;
   const size_t count = reader->request.value_count;
-  const char *label = csv_reader_label_heading(reader);
-  if (label)
-    app_warn(app, "the group %s is not encrypted: the server will see each row's label",
-             reader->request.columns[count].name);
-  app_step_begin_by_hand(app, "encrypting");
   APP_TRY(app_check_file(
-      app, he_encoder_new(app->ev, &job->encoder, job->key, out_path, label, NULL), out_path));
-  for (size_t i = 0; i < count; i++) {
-    const csv_column *column = &reader->request.columns[i];
-    APP_TRY(app_check(app, he_encoder_add_column(app->ev, job->encoder, column->name, column->type,
-                                                 column->scale)));
-  }
+      app, he_encoder_new(app->ev, &job->encoder, job->key, out_path, NULL, NULL), out_path));
+  APP_TRY(describe(job, options));
+  app_step_begin_by_hand(app, "encrypting");
   struct stat input;
   const bool has_size = fstat(fileno(reader->lines.source), &input) == 0 && S_ISREG(input.st_mode);
+  const char *const *labels;
   const mpz_srcptr *cells;
   csv_status status;
-  while ((status = csv_reader_next(reader, &label, &cells)) == CSV_OK) {
-    he_status added = he_encoder_add_row(app->ev, job->encoder, label, cells, count);
+  while ((status = csv_reader_next(reader, &labels, &cells)) == CSV_OK) {
+    he_status added = he_encoder_add_labelled_row(app->ev, job->encoder, labels,
+                                                  options->groups.count, cells, count);
     if (added != HE_OK)
       return refuse_row(job, added);
     const double taken = csv_lines_bytes_taken(&reader->lines);
@@ -85,9 +96,11 @@ app_status csv_encrypt(app_context *app, he_table **out, const he_key *key, cons
   app_status status =
       check_read(&job, csv_reader_open(&job.reader, path, NULL, options, &job.report));
   if (status == APP_OK)
-    status = encode(&job, out_path);
+    status = encode(&job, out_path, options);
   if (status == APP_OK)
     status = app_check_file(app, he_encoder_finish(app->ev, out, job.encoder), out_path);
+  if (status == APP_OK)
+    report_rounding(app, &job.reader->request);
   he_encoder_free(job.encoder);
   csv_reader_free(job.reader);
   return status;

@@ -79,7 +79,7 @@ static bool match_header(csv_reader *reader, header_match *best, header_set *sou
       reader->separator = separator;
       reader->first_line = reader->lines.number + 1;
       csv_record_swap(&reader->header, &reader->record);
-    } else if (is_ours && csv_has_number(record)) {
+    } else if (is_ours && csv_has_value(reader, record)) {
       best->followed |= record->count == reader->header.count;
       best->outnumbered |= may_have_row_name(record, &reader->header);
     }
@@ -143,16 +143,16 @@ static bool find_by_names(csv_reader *reader, size_t *names, header_set *sought)
   return read;
 }
 
-/* A line of nothing but numbers is no title: the file may have been sorted, or joined wrongly. */
+/* A line of nothing but values is no title: the file may have been sorted, or joined wrongly. */
 static bool check_titles(csv_reader *reader) {
   const csv_record *record = &reader->record;
   csv_status status = csv_peek_first(reader, reader->separator);
   for (; !reader->request.skip && status == CSV_OK && record->line < reader->header.line;
        status = csv_peek(reader, reader->separator)) {
-    size_t numbers = 0;
-    while (csv_number_marks(csv_record_cell(record, numbers)))
-      numbers++;
-    if (numbers == reader->width)
+    size_t values = 0;
+    while (csv_is_value(&reader->request.values, csv_record_cell(record, values)))
+      values++;
+    if (values == reader->width)
       return CSV_FAIL(reader->report, record->line, 0,
                       "this row stands above the header; move it, or add --skip %" PRIu64
                       " to pass over it",

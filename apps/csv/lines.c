@@ -46,13 +46,24 @@ static bool read_block(csv_lines *lines) {
   return true;
 }
 
+/* Text mode on Windows turns CRLF into CR CR LF, which is still one line end. */
+static bool finish_line_end(csv_lines *lines) {
+  while (!lines->exhausted && (lines->position == lines->text.size ||
+                               strcmp(lines->text.bytes + lines->position, "\r") == 0))
+    if (!read_block(lines))
+      return false;
+  const char *rest = lines->text.bytes + lines->position;
+  if (lines->position < lines->text.size)
+    lines->position += strncmp(rest, "\r\n", 2) == 0 ? 2 : *rest == '\n';
+  lines->after_cr = false;
+  return true;
+}
+
 /* Reads on until the text holds the line and its end, or all of the file. */
 static bool measure_line(csv_lines *lines, size_t *length) {
+  if (lines->after_cr && !finish_line_end(lines))
+    return false;
   for (*length = 0;;) {
-    if (lines->after_cr && lines->position < lines->text.size) {
-      lines->position += lines->text.bytes[lines->position] == '\n';
-      lines->after_cr = false;
-    }
     size_t left = lines->text.size - lines->position;
     if (left)
       *length += strcspn(lines->text.bytes + lines->position + *length, "\r\n");

@@ -17,13 +17,6 @@ csv_status csv_peek_first(csv_reader *reader, char separator) {
   return csv_peek(reader, separator);
 }
 
-bool csv_is_error_value(const char *cell) {
-  if (*cell != '#')
-    return false;
-  const char *end = cell + 1 + strspn(cell + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-  return strcmp(cell, "#N/A") == 0 || (end > cell + 1 && (*end == '!' || *end == '?') && !end[1]);
-}
-
 bool csv_is_comment(const csv_record *record, size_t width) {
   const char *first = csv_record_cell(record, 0);
   if (first[0] != '#')
@@ -34,9 +27,9 @@ bool csv_is_comment(const csv_record *record, size_t width) {
           (width > 1 && csv_record_filled(record) == 1));
 }
 
-bool csv_has_number(const csv_record *record) {
+bool csv_has_value(const csv_reader *reader, const csv_record *record) {
   for (size_t i = 0; i < record->count; i++)
-    if (csv_number_marks(csv_record_cell(record, i)))
+    if (csv_is_value(&reader->request.values, csv_record_cell(record, i)))
       return true;
   return false;
 }

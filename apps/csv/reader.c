@@ -16,23 +16,29 @@ void csv_reader_free(csv_reader *reader) {
   csv_record_clear(&reader->record);
   csv_number_clear(&reader->number);
   csv_number_clear(&reader->missing_number);
+  free((void *)reader->labels);
   free(reader->cells);
+  free(reader->plain.bytes);
   free(reader->last_label.bytes);
   free(reader);
 }
 
-static const csv_column *group_of(const csv_reader *reader) {
+/* As the user spelled them, so that tables whose headers differ in case can be pooled. */
+static bool name_groups(csv_reader *reader) {
   const csv_request *request = &reader->request;
-  return request->count > request->value_count ? &request->columns[request->value_count] : NULL;
-}
-
-/* As the user spelled it, so that tables whose headers differ in case can be pooled. */
-const char *csv_reader_label_heading(const csv_reader *reader) {
-  const csv_column *group = group_of(reader);
-  if (!group || group->header)
-    return group ? group->header : NULL;
-  const char *heading = csv_record_cell(&reader->header, group->index);
-  return *heading ? heading : "group";
+  for (size_t i = request->value_count; i < request->count; i++) {
+    csv_column *group = &request->columns[i];
+    const char *header = csv_record_cell(&reader->header, group->index);
+    if (!csv_check_decoded(reader->report, reader->header.line, group->index + 1, header))
+      return false;
+    if (group->header || *header)
+      group->heading = app_format("%s", group->header ? group->header : header);
+    else if (i == request->value_count)
+      group->heading = app_format("group");
+    else
+      group->heading = app_format("group%zu", i - request->value_count + 1);
+  }
+  return true;
 }
 
 /* Files that were joined repeat their header. */
@@ -40,7 +46,9 @@ static bool repeats_header(const csv_reader *reader) {
   for (size_t i = 0; i < reader->header.count; i++)
     if (!csv_same_words(csv_record_cell(&reader->header, i), csv_record_cell(&reader->record, i)))
       return false;
-  return reader->header.count > 0 && !csv_number_marks(csv_record_cell(&reader->header, 0));
+  const char *first = csv_record_cell(&reader->header, 0);
+  return reader->header.count > 0 && !csv_number_marks(first) &&
+         (reader->width > 1 || !csv_is_value(&reader->request.values, first));
 }
 
 /* Spreadsheets write bare separators for a blank row, but quotes say that cells are meant. */
@@ -51,23 +59,30 @@ static bool is_blank(const csv_reader *reader) {
 
 static csv_status next_row(csv_reader *reader) {
   const csv_record *record = &reader->record;
-  uint64_t blank_line = 0;
+  uint64_t blank_line = 0, blanks = 0;
   for (;;) {
     csv_status status = csv_record_read_any(&reader->record, &reader->lines, reader->separator);
     if (status != CSV_OK)
       return status;
-    if (is_blank(reader))
-      blank_line = blank_line ? blank_line : record->line;
-    else if (repeats_header(reader))
+    if (is_blank(reader)) {
+      blank_line = blanks++ ? blank_line : record->line;
+    } else if (repeats_header(reader)) {
       csv_note(reader->report, record->line, "the header is repeated, and is passed over");
-    else if (csv_is_comment(record, reader->width))
+      blanks = 0;
+    } else if (csv_is_comment(record, reader->width)) {
       csv_note(reader->report, record->line, "comments that begin with # are passed over");
-    else
+    } else {
       break;
+    }
   }
-  if (blank_line && reader->rows > 0)
+  /* A spreadsheet writes nothing else for the missing cell of a lone column. */
+  if (blanks && reader->rows > 0 && reader->width == 1) {
+    reader->blanks_above = blanks;
+    csv_note(reader->report, blank_line, "empty lines between the rows are read as NA");
+  } else if (blanks && (reader->rows > 0 || (reader->width == 1 && reader->header.count))) {
     csv_note(reader->report, blank_line,
              "empty rows are passed over, and get no result; to keep one, write NA in its cells");
+  }
   return CSV_OK;
 }
 
@@ -100,9 +115,8 @@ static bool start(csv_reader *reader) {
     return false;
   reader->report->message[0] = '\0'; /* of separators that were tried in vain */
   reader->cells = app_zeroed(reader->request.value_count, sizeof(mpz_srcptr));
-  const csv_column *group = group_of(reader);
-  return !group || csv_check_decoded(reader->report, reader->header.line, group->index + 1,
-                                     csv_record_cell(&reader->header, group->index));
+  reader->labels = (const char **)app_zeroed(reader->request.count, sizeof(char *));
+  return name_groups(reader);
 }
 
 csv_status csv_reader_open(csv_reader **out, const char *path, FILE *stream,
@@ -136,7 +150,7 @@ static bool check_width(csv_reader *reader) {
   if (record->count >= csv_record_filled(&reader->header) &&
       (reader->header.count || record->count >= reader->width))
     return true;
-  bool is_remark = record->count == 1 && !csv_number_marks(csv_record_cell(record, 0));
+  bool is_remark = record->count == 1 && !csv_has_value(reader, record);
   if (is_remark || reader->lines.unended || reader->separator == ' ')
     return CSV_FAIL(reader->report, record->line, record->count + 1,
                     "the row has only %zu of the table's %zu cells; %s", record->count,
@@ -149,22 +163,55 @@ static bool check_width(csv_reader *reader) {
   return true;
 }
 
-csv_status csv_reader_next(csv_reader *reader, const char **label, const mpz_srcptr **cells) {
-  csv_status status = next_row(reader);
+static bool read_cells(csv_reader *reader) {
+  for (size_t i = 0; i < reader->request.value_count; i++) {
+    csv_column *column = &reader->request.columns[i];
+    const char *text;
+    if (!csv_plain_cell(reader, &text, column))
+      return false;
+    if (text && !csv_read_cell(reader, column, text)) {
+      csv_advise(reader, column, next_row);
+      return false;
+    }
+    reader->cells[i] = text ? column->value : NULL;
+  }
+  return true;
+}
+
+static bool read_labels(csv_reader *reader) {
+  const csv_request *request = &reader->request;
+  for (size_t i = request->value_count; i < request->count; i++) {
+    const size_t index = request->columns[i].index;
+    const char *label = csv_record_cell(&reader->record, index);
+    if (!csv_check_decoded(reader->report, reader->record.line, index + 1, label))
+      return false;
+    reader->labels[i - request->value_count] = *label ? label : "NA";
+  }
+  return true;
+}
+
+static void give_blank_row(csv_reader *reader) {
+  const csv_request *request = &reader->request;
+  for (size_t i = 0; i < request->value_count; i++)
+    reader->cells[i] = NULL;
+  for (size_t i = request->value_count; i < request->count; i++)
+    reader->labels[i - request->value_count] = "NA";
+  reader->blanks_above--;
+}
+
+csv_status csv_reader_next(csv_reader *reader, const char *const **labels,
+                           const mpz_srcptr **cells) {
+  csv_status status = reader->holds_record ? CSV_OK : next_row(reader);
   if (status != CSV_OK)
     return status == CSV_END && csv_check_doubts(reader) ? CSV_END : CSV_FAILED;
-  if (!check_width(reader) || !csv_check_summary(reader))
+  reader->holds_record = reader->blanks_above > 0;
+  if (reader->holds_record)
+    give_blank_row(reader);
+  else if (!check_width(reader) || !csv_check_summary(reader) || !read_cells(reader) ||
+           !read_labels(reader))
     return CSV_FAILED;
   reader->rows++;
-  for (size_t i = 0; i < reader->request.value_count; i++)
-    if (!csv_read_cell(reader, &reader->cells[i], &reader->request.columns[i]))
-      return CSV_FAILED;
-  const csv_column *group = group_of(reader);
-  *label = group ? csv_record_cell(&reader->record, group->index) : NULL;
-  if (group && !csv_check_decoded(reader->report, reader->record.line, group->index + 1, *label))
-    return CSV_FAILED;
-  if (group && **label == '\0')
-    *label = "NA";
+  *labels = reader->labels;
   *cells = reader->cells;
   return CSV_OK;
 }

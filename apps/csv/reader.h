@@ -16,12 +16,10 @@ csv_status csv_reader_open(csv_reader **out, const char *path, FILE *stream,
                            const csv_options *options, csv_report *report);
 void csv_reader_free(csv_reader *reader);
 
-/* NULL without a group. */
-const char *csv_reader_label_heading(const csv_reader *reader);
-
-/* The next row, good until the next call. A missing cell is NULL, as is the label without a
- * group. Cells are not checked against their types. */
-csv_status csv_reader_next(csv_reader *reader, const char **label, const mpz_srcptr **cells);
+/* The next row, good until the next call: a label for each group, and each cell as its type's
+ * integer, or NULL if it is missing. */
+csv_status csv_reader_next(csv_reader *reader, const char *const **labels,
+                           const mpz_srcptr **cells);
 
 /* Encrypts a table, or standard input for "-", into `out_path`, or leaves nothing there. */
 app_status csv_encrypt(app_context *app, he_table **out, const he_key *key, const char *out_path,

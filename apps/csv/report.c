@@ -38,6 +38,17 @@ void csv_add_hint(csv_report *report, const char *hint) {
   snprintf(report->message + used, CSV_MESSAGE_BYTES - used, " (%s)", hint);
 }
 
+void csv_add_cure(csv_report *report, const char *format, ...) {
+  char cure[CSV_MESSAGE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  compose(cure, NULL, 0, 0, format, arguments);
+  va_end(arguments);
+  size_t used = strlen(report->message);
+  if (used + strlen(cure) + 2 < CSV_MESSAGE_BYTES)
+    (void)stpcpy(stpcpy(report->message + used, "; "), cure);
+}
+
 bool csv_check_decoded(csv_report *report, uint64_t line, size_t column, const char *text) {
   return !strstr(text, APP_BAD_BYTE) ||
          CSV_FAIL(report, line, column, "\"%.*s\" " APP_BAD_BYTE_ADVICE, CSV_SHOWN(text));

@@ -30,6 +30,9 @@ void csv_complain(csv_report *report, uint64_t line, size_t column, const char *
 
 /* Adds a hint, in brackets, to the message. */
 void csv_add_hint(csv_report *report, const char *hint);
+/* Adds a cure, after a semicolon. */
+void csv_add_cure(csv_report *report, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* Refuses text that the command uses if it could not be decoded. */
 bool csv_check_decoded(csv_report *report, uint64_t line, size_t column, const char *text);
 

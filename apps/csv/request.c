@@ -7,9 +7,25 @@
 #include "csv/record.h"
 #include "csv/words.h"
 
-/* A header may hold a colon too. */
-static bool looks_like_type(const char *text) {
-  return strstr(text, "..") || (*text && strchr("iuIU", *text) && csv_is_digits(text + 1));
+static bool is_type(he_evaluator *ev, const char *text) {
+  he_type *type = NULL;
+  const bool parsed = he_type_new(ev, &type, text) == HE_OK;
+  he_type_free(type);
+  return parsed;
+}
+
+/* A header may hold a colon, and so may a type. A type that is only meant is refused later. */
+static char *find_type(he_evaluator *ev, char *header) {
+  char *last = NULL;
+  for (char *colon = strchr(header, ':'); colon; colon = strchr(colon + 1, ':')) {
+    if (colon[1] == '{' || is_type(ev, colon + 1))
+      return colon;
+    last = colon;
+  }
+  if (last && last[1] && strchr("iuIU", last[1]) && csv_is_digits(last + 2))
+    return last;
+  const char *dots = strstr(header, "..");
+  return dots ? memrchr(header, ':', (size_t)(dots - header)) : NULL;
 }
 
 /* As the language has them: no program could use any other, and it would read a-b as a minus b. */
@@ -31,14 +47,14 @@ static bool set_source(csv_column *column, const char *source, csv_report *repor
   return true;
 }
 
-static bool parse_column(csv_column *column, csv_report *report) {
-  char *equals = strchr(column->name, '=');
-  char *colon = strrchr(column->name, ':');
-  column->type = "i32";
-  if (colon && (!equals || (colon > equals && looks_like_type(colon + 1)))) {
+static bool parse_column(csv_request *request, csv_column *column, csv_report *report) {
+  char *mark = strpbrk(column->name, "=:");
+  char *equals = mark && *mark == '=' ? mark : NULL;
+  char *colon = equals ? find_type(request->ev, equals) : mark;
+  column->typed = colon != NULL;
+  column->type = colon ? colon + 1 : "i32";
+  if (colon)
     *colon = '\0';
-    column->type = colon + 1;
-  }
   if (equals)
     *equals = '\0';
   if (!is_name(column->name))
@@ -46,6 +62,9 @@ static bool parse_column(csv_column *column, csv_report *report) {
                     "\"%.*s\" is no name that a program can use; give the column one of ASCII "
                     "letters, digits and _, as in --column 'x=%.*s'",
                     CSV_SHOWN(column->name), CSV_SHOWN(equals ? equals + 1 : column->name));
+  if (he_type_new(request->ev, &column->parsed, column->type) != HE_OK)
+    return CSV_FAIL(report, 0, 0, "%.*s: %s", CSV_SHOWN(column->name), he_message(request->ev));
+  csv_values_add(&request->values, column->parsed);
   return set_source(column, equals ? equals + 1 : column->name, report);
 }
 
@@ -53,37 +72,62 @@ static int compare_names(const void *a, const void *b) {
   return strcmp((*(csv_column *const *)a)->name, (*(csv_column *const *)b)->name);
 }
 
-/* The key is NAME=FACTOR. */
-static int compare_scale(const void *key, const void *column) {
+/* The key is NAME or NAME=FACTOR. */
+static int compare_key(const void *key, const void *column) {
   const char *name = (*(csv_column *const *)column)->name;
   size_t length = strcspn(key, "=");
   int order = strncmp(key, name, length);
   return order ? order : -(name[length] != '\0');
 }
 
+static csv_column *find_column(const csv_request *request, const char *key) {
+  csv_column **found = (csv_column **)bsearch(key, (void *)request->by_name, request->value_count,
+                                              sizeof(csv_column *), compare_key);
+  return found ? *found : NULL;
+}
+
+/* NULL unless it is a positive number. */
+static char *spell_factor(const char *text) {
+  csv_number number;
+  csv_number_init(&number);
+  char *spelled = NULL;
+  if (!strchr(text, ',') && csv_number_parse(&number, text, CSV_POINT) &&
+      mpz_sgn(number.digits) > 0) {
+    const long places = number.exponent < 0 ? -number.exponent : 0;
+    csv_number_round(number.digits, &number, places);
+    spelled = app_decimal(number.digits, (unsigned)places);
+  }
+  csv_number_clear(&number);
+  return spelled;
+}
+
 static bool parse_scale(csv_request *request, const char *text, csv_report *report) {
   size_t length = strcspn(text, "=");
-  csv_column **found = (csv_column **)bsearch(text, (void *)request->by_name, request->value_count,
-                                              sizeof(csv_column *), compare_scale);
-  csv_column *column = found ? *found : NULL;
+  csv_column *column = find_column(request, text);
   if (!column || text[length] == '\0')
     return CSV_FAIL(report, 0, 0, "--scale %.*s: write NAME=FACTOR, with the name of a --column",
                     CSV_SHOWN(text));
-  if (column->scaled)
+  if (he_type_kind(column->parsed) != HE_NUMBER)
+    return CSV_FAIL(report, 0, 0, "--scale %.*s: only numbers have a scale", CSV_SHOWN(text));
+  if (column->factor)
     return CSV_FAIL(report, 0, 0, "--scale is given twice for %.*s", CSV_SHOWN(column->name));
   const char *factor = text + length + 1;
   if (csv_number_is_past_limit(factor))
     return CSV_FAIL(report, 0, 0, "--scale %.*s: the factor " CSV_PAST_LIMIT, CSV_SHOWN(text));
-  if (strchr(factor, ',') || !csv_number_parse(&column->factor, factor, CSV_POINT) ||
-      mpz_sgn(column->factor.digits) <= 0)
+  column->factor = spell_factor(factor);
+  return column->factor ||
+         CSV_FAIL(report, 0, 0,
+                  "--scale %.*s: the factor must be a positive number, such as 1000 or 0.25",
+                  CSV_SHOWN(text));
+}
+
+static bool parse_lag(csv_request *request, const char *name, csv_report *report) {
+  csv_column *column = is_name(name) ? find_column(request, name) : NULL;
+  if (!column)
     return CSV_FAIL(report, 0, 0,
-                    "--scale %.*s: the factor must be a positive number, such as 1000 or 0.25",
-                    CSV_SHOWN(text));
-  column->scaled = true;
-  const long places = column->factor.exponent < 0 ? -column->factor.exponent : 0;
-  csv_number_round(column->value, &column->factor, places);
-  if (places || mpz_cmp_ui(column->value, 1) != 0)
-    column->scale = app_decimal(column->value, (unsigned)places);
+                    "--lag %.*s: give the name of a --column, as in --column prev=rr --lag prev",
+                    CSV_SHOWN(name));
+  column->lags = true;
   return true;
 }
 
@@ -112,7 +156,7 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
   csv_column **sorted = request->by_name;
   for (size_t i = 0; i < request->value_count; i++) {
     sorted[i] = &request->columns[i];
-    if (!parse_column(sorted[i], report))
+    if (!parse_column(request, sorted[i], report))
       return false;
   }
   qsort((void *)sorted, request->value_count, sizeof(csv_column *), compare_names);
@@ -122,22 +166,30 @@ static bool parse_all(csv_request *request, const csv_options *options, csv_repo
   for (size_t i = 0; i < options->scales.count; i++)
     if (!parse_scale(request, options->scales.items[i], report))
       return false;
-  csv_column *last = &request->columns[request->count - 1];
-  return (!options->group || set_source(last, last->name, report)) &&
-         parse_layout(request, options, report);
+  for (size_t i = 0; i < options->lags.count; i++)
+    if (!parse_lag(request, options->lags.items[i], report))
+      return false;
+  for (size_t i = request->value_count; i < request->count; i++)
+    if (!set_source(&request->columns[i], request->columns[i].name, report))
+      return false;
+  csv_values_sort(&request->values);
+  if (options->date_format && !request->values.widest[HE_DATE])
+    return CSV_FAIL(report, 0, 0,
+                    "--date-format needs a column of dates, as in --column seen:date");
+  return parse_layout(request, options, report);
 }
 
 static void copy_columns(csv_request *request, const csv_options *options) {
   request->value_count = options->columns.count;
-  request->count = options->columns.count + (options->group != NULL);
+  request->count = options->columns.count + options->groups.count;
   request->columns = app_zeroed(request->count, sizeof *request->columns);
   request->by_name = (csv_column **)app_zeroed(request->count, sizeof(csv_column *));
   for (size_t i = 0; i < request->count; i++) {
     csv_column *column = &request->columns[i];
-    csv_number_init(&column->factor);
-    mpz_init(column->value);
-    column->name =
-        app_format("%s", i < options->columns.count ? options->columns.items[i] : options->group);
+    mpz_inits(column->value, column->least, column->most, NULL);
+    column->name = app_format("%s", i < options->columns.count
+                                        ? options->columns.items[i]
+                                        : options->groups.items[i - request->value_count]);
   }
 }
 
@@ -146,6 +198,9 @@ csv_status csv_request_parse(csv_request *request, const csv_options *options, c
     csv_complain(report, 0, 0, "choose from 1 to %d columns, each with --column", CSV_MAX_COLUMNS);
     return CSV_BAD_ARGUMENT;
   }
+  request->ev = app_need(he_evaluator_new());
+  request->date_format = options->date_format;
+  request->values = (csv_values){.ev = request->ev, .date_format = options->date_format};
   request->missing = options->missing;
   request->no_header = options->no_header;
   request->keep_totals = options->keep_totals;
@@ -157,12 +212,19 @@ void csv_request_clear(csv_request *request) {
   for (size_t i = 0; i < request->count; i++) {
     csv_column *column = &request->columns[i];
     free(column->name);
-    free(column->scale);
-    csv_number_clear(&column->factor);
-    mpz_clear(column->value);
+    free(column->factor);
+    free(column->heading);
+    he_type_free(column->parsed);
+    mpz_clears(column->value, column->least, column->most, NULL);
   }
+  csv_values_clear(&request->values);
+  he_evaluator_free(request->ev);
   free(request->columns);
   free((void *)request->by_name);
+}
+
+const char *csv_column_scale(const csv_column *column) {
+  return column->factor && strcmp(column->factor, "1") != 0 ? column->factor : NULL;
 }
 
 bool csv_is_missing(const csv_request *request, const char *cell) {

@@ -5,6 +5,7 @@
 #include "common/app.h"
 #include "csv/number.h"
 #include "csv/report.h"
+#include "csv/values.h"
 
 enum { CSV_MAX_COLUMNS = 1 << 12 };
 
@@ -13,7 +14,10 @@ typedef struct {
   app_words columns;        /* --column NAME[=HEADER|=#INDEX][:T] */
   app_words scales;         /* --scale NAME=FACTOR */
   app_words missing;        /* --na TEXT */
-  const char *group;        /* --group HEADER, or #INDEX */
+  app_words groups;         /* --group HEADER, or #INDEX */
+  app_words lags;           /* --lag NAME */
+  const char *date_format;  /* --date-format, for strptime */
+  bool public_missing;      /* --public-missing */
   bool no_header;           /* --no-header */
   bool keep_totals;         /* --keep-totals */
   const char *separator;    /* --separator: one character, "tab" or "space" */
@@ -24,23 +28,29 @@ typedef struct {
 
 typedef struct {
   char *name;         /* owns the text of the next two */
-  const char *type;   /* NULL for the group */
+  const char *type;   /* NULL for a group */
   const char *header; /* NULL if the column was given by index */
   size_t index;       /* from 0; by header, it is set once that is found */
-  csv_number factor;
-  bool scaled;
-  char *scale; /* the factor as text, unless it is 1 */
+  he_type *parsed;
+  bool typed, lags; /* the user gave its type; and --lag */
+  char *factor;     /* of --scale, the same text however it was spelled; or NULL */
+  char *heading;    /* of a group, once the layout is found */
 
   unsigned marks_seen;   /* the decimal marks that its cells have proved */
   unsigned mark_assumed; /* the one that ambiguous cells were read with */
   uint64_t assumed_line;
-  mpz_t value;
+  mpz_t value, least, most; /* the last two of 0 and the cells so far */
+  bool has_value, met_fraction;
+  uint64_t rounded;
 } csv_column;
 
 typedef struct {
-  csv_column *columns; /* those to encrypt, and then any group */
+  csv_column *columns; /* those to encrypt, and then any groups */
   size_t count, value_count;
   csv_column **by_name; /* those to encrypt, sorted */
+  he_evaluator *ev;     /* for reading types and values */
+  csv_values values;
+  const char *date_format;
   app_words missing;
   bool no_header, keep_totals;
   char separator; /* 0 if it was not given, and so for the next */
@@ -52,6 +62,8 @@ typedef struct {
 csv_status csv_request_parse(csv_request *request, const csv_options *options, csv_report *report);
 void csv_request_clear(csv_request *request);
 
+/* What a table records as the column's scale; NULL for 1. */
+const char *csv_column_scale(const csv_column *column);
 /* Empty, NA, or one of the texts given with --na. */
 bool csv_is_missing(const csv_request *request, const char *cell);
 

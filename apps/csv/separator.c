@@ -39,10 +39,10 @@ static bool may_be_header(const csv_record *record) {
   return true;
 }
 
-static void tally_cells(table_shape *shape, const csv_record *record) {
+static void tally_cells(const csv_reader *reader, table_shape *shape, const csv_record *record) {
   for (size_t i = 0; i < record->count; i++) {
     const char *cell = csv_record_cell(record, i);
-    if (csv_number_marks(cell))
+    if (csv_is_value(&reader->request.values, cell))
       shape->numbers++;
     else if (strchr(cell, ','))
       shape->has_text_comma = true;
@@ -59,7 +59,7 @@ static bool measure(csv_reader *reader, table_shape *out, char separator) {
   size_t width = 0, lead = 0, text_above = 0, header_width = 0;
   csv_status status = csv_peek_first(reader, separator);
   for (; status == CSV_OK; status = csv_peek(reader, separator)) {
-    bool is_row = csv_has_number(record) || is_unsplit_row(record);
+    bool is_row = csv_has_value(reader, record) || is_unsplit_row(record);
     has_rows |= is_row;
     is_single &= csv_record_filled(record) == 1;
     if (lead == 0 && (is_row || !has_rows))
@@ -67,7 +67,7 @@ static bool measure(csv_reader *reader, table_shape *out, char separator) {
     if (is_row) {
       lead = record->count == width ? lead + 1 : lead - 1;
       header_width = text_above == record->count ? text_above : header_width;
-      tally_cells(out, record);
+      tally_cells(reader, out, record);
     }
     if (!csv_is_comment(record, record->count))
       text_above =
@@ -115,7 +115,7 @@ static bool find_best(csv_reader *reader, table_shape *best) {
 static bool any_line_is_number(csv_reader *reader) {
   csv_status status = csv_peek_first(reader, CSV_ONE_COLUMN);
   for (; status == CSV_OK; status = csv_peek(reader, CSV_ONE_COLUMN))
-    if (csv_has_number(&reader->record))
+    if (csv_has_value(reader, &reader->record))
       return true;
   return false;
 }
@@ -155,9 +155,26 @@ static bool weigh_commas(csv_reader *reader) {
   return true;
 }
 
+/* A date or a listed text may hold spaces and commas. */
+static bool any_line_is_other_value(csv_reader *reader) {
+  csv_status status = csv_peek_first(reader, CSV_ONE_COLUMN);
+  for (; status == CSV_OK; status = csv_peek(reader, CSV_ONE_COLUMN)) {
+    const char *line = csv_record_cell(&reader->record, 0);
+    if (strpbrk(line, CSV_SEPARATORS) && !csv_number_marks(line) &&
+        csv_has_value(reader, &reader->record))
+      return true;
+  }
+  return false;
+}
+
 bool csv_choose_separator(csv_reader *reader) {
   const csv_request *request = &reader->request;
   table_shape shape;
+  if (!request->separator && !wants_more(request) && any_line_is_other_value(reader)) {
+    reader->separator = CSV_ONE_COLUMN;
+    reader->width = 1;
+    return true;
+  }
   if (!(request->separator ? measure(reader, &shape, request->separator)
                            : find_best(reader, &shape)))
     return false;

@@ -8,23 +8,21 @@
 
 /* What stands for a number that is unknown or past a limit of detection, and heads no column. */
 static bool stands_for_number(const char *cell) {
-  static const char *const words[] = {
-      "n/a", "n.a.", "na",   "nan",     "null",    "none",     "nil",   "inf", "-inf", ".",
-      "?",   "nd",   "n.d.", "missing", "unknown", "not done", "error", "bql", "blq",  "lod"};
-  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-    if (csv_same_words(cell, words[i]))
-      return true;
   size_t sign = strspn(cell, "<>=\u2264\u2265 ");
-  return csv_is_error_value(cell) || (sign > 0 && csv_number_marks(cell + sign));
+  return csv_is_missing_mark(cell) || (sign > 0 && csv_number_marks(cell + sign));
 }
 
-/* Not a number gone wrong, such as 78x9, a dash or n/a. */
-static bool is_word(const char *cell) {
-  return csv_begins_with_letter(cell) && !stands_for_number(cell);
+static bool is_value(const csv_reader *reader, const char *cell) {
+  return csv_is_value(&reader->request.values, cell);
+}
+
+/* Neither a value nor a number gone wrong, such as 78x9, a dash or n/a. */
+static bool is_word(const csv_reader *reader, const char *cell) {
+  return csv_begins_with_letter(cell) && !stands_for_number(cell) && !is_value(reader, cell);
 }
 
 static bool is_full_header(const csv_reader *reader) {
-  return reader->header.count == reader->width && !csv_has_number(&reader->header) &&
+  return reader->header.count == reader->width && !csv_has_value(reader, &reader->header) &&
          csv_record_filled(&reader->header) == reader->width;
 }
 
@@ -35,7 +33,7 @@ static bool looks_like_row(const csv_reader *reader) {
   const csv_record *record = &reader->record;
   if (csv_is_comment(record, reader->width))
     return false;
-  bool first_is_text = !csv_number_marks(csv_record_cell(record, 0));
+  bool first_is_text = !is_value(reader, csv_record_cell(record, 0));
   if (first_is_text && reader->width > 1 &&
       (record->count < reader->width ||
        (csv_record_filled(record) == 1 && !request->no_header && !is_full_header(reader))))
@@ -45,13 +43,13 @@ static bool looks_like_row(const csv_reader *reader) {
   bool stated = false;
   for (size_t i = 0; i < request->value_count; i++) {
     if (request->columns[i].header && reader->width > 1)
-      return csv_has_number(record);
+      return csv_has_value(reader, record);
     const char *cell = csv_record_cell(record, request->columns[i].index);
-    if (!csv_is_missing(request, cell) && !csv_number_marks(cell))
-      return is_full_header(reader) && (csv_has_number(record) || stands_for_number(cell));
+    if (!csv_is_missing(request, cell) && !is_value(reader, cell))
+      return is_full_header(reader) && (csv_has_value(reader, record) || stands_for_number(cell));
     stated |= *cell != '\0';
   }
-  return stated || csv_has_number(record) || reader->header.count == reader->width;
+  return stated || csv_has_value(reader, record) || reader->header.count == reader->width;
 }
 
 static bool refuse_first_line(csv_reader *reader, size_t column) {
@@ -82,7 +80,7 @@ static bool differ_only_in_digits(const char *a, const char *b) {
 }
 
 static bool is_text(const csv_reader *reader, const char *cell) {
-  return !csv_is_missing(&reader->request, cell) && !csv_number_marks(cell);
+  return !csv_is_missing(&reader->request, cell) && !is_value(reader, cell);
 }
 
 /* Whether a label of the line held as the header stands again in its column, in the current record
@@ -107,21 +105,23 @@ static bool label_recurs(csv_reader *reader) {
 static bool check_header(csv_reader *reader, bool under_full_line) {
   size_t words = 0;
   for (size_t i = 0; i < reader->width; i++)
-    words += is_word(csv_record_cell(&reader->header, i)) &&
-             !is_word(csv_record_cell(&reader->record, i));
+    words += is_word(reader, csv_record_cell(&reader->header, i)) &&
+             !is_word(reader, csv_record_cell(&reader->record, i));
   size_t needed = under_full_line && reader->width > 1 ? 2 : 1;
-  return (words >= needed && !csv_has_number(&reader->header) && !label_recurs(reader)) ||
+  return (words >= needed && !csv_has_value(reader, &reader->header) && !label_recurs(reader)) ||
          refuse_first_line(reader, 0);
 }
 
 static bool has_only_years(const csv_record *record) {
+  size_t years = 0;
   for (size_t i = 0; i < record->count; i++) {
     const char *cell = csv_record_cell(record, i);
     uint64_t year;
     if (csv_number_marks(cell) && !(csv_parse_count(&year, cell, 2099) && year >= 1900))
       return false;
+    years += csv_number_marks(cell) != 0;
   }
-  return csv_has_number(record);
+  return years > 0;
 }
 
 /* As pandas heads the columns that have no names. */
@@ -145,7 +145,7 @@ static bool check_first_row(csv_reader *reader) {
   for (size_t i = 0; has_second && i < first->count; i++) {
     if (!is_text(reader, csv_record_cell(first, i)))
       continue;
-    if (csv_number_marks(csv_record_cell(&reader->record, i)))
+    if (is_value(reader, csv_record_cell(&reader->record, i)))
       return refuse_first_line(reader, i + 1);
     has_text = true;
   }
@@ -164,7 +164,7 @@ static bool find_without_numbers(csv_reader *reader) {
                               csv_is_comment(&reader->record, reader->width)))
     status = csv_peek(reader, reader->separator);
   if (status != CSV_OK || reader->request.no_header || reader->lines.mark_ran_out)
-    return CSV_FAIL(reader->report, 0, 0, "its first lines hold no numbers in the chosen columns");
+    return CSV_FAIL(reader->report, 0, 0, "its first lines hold no values in the chosen columns");
   csv_record_swap(&reader->header, &reader->record);
   reader->first_line = reader->lines.number + 1;
   return true;

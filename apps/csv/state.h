@@ -29,7 +29,11 @@ struct csv_reader {
   uint64_t first_line; /* records that begin above it are not data */
 
   csv_record record;
+  uint64_t blanks_above; /* empty lines of a one-column file, still to be given as NA */
+  bool holds_record;     /* which waits for them */
+  const char **labels;
   mpz_srcptr *cells;
+  app_buffer plain; /* the last number, as the library reads it */
   csv_number number, missing_number;
   uint64_t rows;
   csv_row_length last_length;
@@ -53,18 +57,23 @@ csv_status csv_peek(csv_reader *reader, char separator);
 csv_status csv_peek_first(csv_reader *reader, char separator);
 /* A line that begins with # and is not shaped like a row. */
 bool csv_is_comment(const csv_record *record, size_t width);
-bool csv_has_number(const csv_record *record);
-/* As a spreadsheet writes #N/A, #DIV/0! or #NAME?. */
-bool csv_is_error_value(const char *cell);
+bool csv_has_value(const csv_reader *reader, const csv_record *record);
 
 /* summary.c: refuses the current record if it is labelled as a total or the like. */
 bool csv_check_summary(csv_reader *reader);
 /* After the last row, refuses a doubtful label that did not recur. */
 bool csv_check_doubts(csv_reader *reader);
 
+/* advice.c: adds the cure to the message about the column's cell. It uses up the rows. */
+typedef csv_status csv_next_fn(csv_reader *reader);
+void csv_advise(csv_reader *reader, csv_column *column, csv_next_fn *next);
+
 /* cell.c: learns the decimal mark from the current record. */
 void csv_survey_marks(csv_reader *reader);
-/* Sets `out` to the column's value in the current record, or to NULL if that is missing. */
-bool csv_read_cell(csv_reader *reader, mpz_srcptr *out, csv_column *column);
+/* Sets `out` to the column's cell in the current record, without its locale, or to NULL if that is
+ * missing. It fails where the cause is not the type. */
+bool csv_plain_cell(csv_reader *reader, const char **out, csv_column *column);
+/* Reads that text into the column's value. */
+bool csv_read_cell(csv_reader *reader, csv_column *column, const char *text);
 
 #endif

@@ -63,7 +63,7 @@ static bool refuse(csv_reader *reader, uint64_t line, size_t column, const char 
 
 static bool check_label(csv_reader *reader, size_t column, const app_buffer *above) {
   const char *label = csv_record_cell(&reader->record, column);
-  if (!is_summary(above, label))
+  if (!is_summary(above, label) || csv_is_listed(&reader->request.values, label))
     return true;
   for (size_t i = 0; i < CSV_DOUBTFUL_LABELS; i++) {
     csv_doubt *doubt = &reader->doubts[i];
@@ -83,11 +83,13 @@ bool csv_check_summary(csv_reader *reader) {
   size_t first = 0;
   while (first < record->count && *csv_record_cell(record, first) == '\0')
     first++;
-  size_t group =
-      request->count > request->value_count ? request->columns[request->value_count].index : first;
-  if (!check_label(reader, first, &reader->last_label) ||
-      (group != first && !check_label(reader, group, &(app_buffer){0})))
+  if (!check_label(reader, first, &reader->last_label))
     return false;
+  for (size_t i = request->value_count; i < request->count; i++) {
+    const size_t group = request->columns[i].index;
+    if (group != first && !check_label(reader, group, &(app_buffer){0}))
+      return false;
+  }
   const char *label = csv_record_cell(record, first);
   reader->last_label.size = 0;
   app_buffer_append(&reader->last_label, label, strlen(label));

@@ -83,6 +83,8 @@ static app_status write_table(app_context *app, encryption *job) {
   size_t count = job->score.term_count, samples = job->calls.sample_count;
   APP_TRY(app_check(app, he_encoder_new(app->ev, &job->encoder, job->key, job->out_path, "sample",
                                         job->note.text)));
+  /* No cell is ever missing, so none needs a bit to hide that. */
+  APP_TRY(app_check(app, he_encoder_set_public_missing(app->ev, job->encoder, true)));
   for (size_t i = 0; i < count; i++) {
     char name[32];
     snprintf(name, sizeof name, GENOME_COLUMN_NAME, i);

@@ -1,4 +1,5 @@
 #include "assignment.h"
+#include "common/cells.h"
 #include "common/report.h"
 #include "csv/words.h"
 
@@ -78,14 +79,54 @@ void assignments_clear(assignment_list *list) {
   *list = (assignment_list){0};
 }
 
-static app_status read_value(app_context *app, assignment *entry, const char *text) {
-  char *number = trimmed(text, text + strlen(text));
-  entry->has_value = parse_integer(entry->value, number);
-  if (!entry->has_value)
-    app_error(app, "%s: '%.80s' is not a whole number in decimal, 0x hex or 0b binary", entry->name,
-              number);
-  free(number);
-  return entry->has_value ? APP_OK : APP_MISTAKE;
+static app_status refuse_value(app_context *app, const assignment *entry, const char *text,
+                               const char *date_format) {
+  const char *cause = app_keep(
+      app, entry->type
+               ? app_printable(he_message(app->ev))
+               : app_format("'%.80s' is not a whole number in decimal, 0x hex or 0b binary", text));
+  char fit[400];
+  if (he_type_fit(app->ev, fit, sizeof fit, entry->type, &text, 1, NULL, date_format) != HE_OK ||
+      (!entry->type && fit[0] == '{'))
+    return APP_FAIL(app, APP_MISTAKE, "%s: %s", entry->name, cause);
+  return APP_FAIL(app, APP_MISTAKE, "%s: %s; the type %s would fit, as in '%s:%s=%.80s'",
+                  entry->name, cause, fit, entry->name, fit, text);
+}
+
+static app_status read_typed(app_context *app, assignment *entry, const he_type *type,
+                             const char *text, const char *date_format) {
+  /* Whole numbers may be in other bases here. */
+  if (he_type_kind(type) == HE_NUMBER && parse_integer(entry->value, text))
+    text = app_keep(app, app_decimal(entry->value, 0));
+  bool rounded;
+  if (he_value_parse(app->ev, entry->value, &rounded, type, text, NULL, date_format) != HE_OK)
+    return refuse_value(app, entry, text, date_format);
+  if (rounded)
+    app_note(app, "%s was rounded to fit %s", entry->name, entry->type);
+  return APP_OK;
+}
+
+static app_status read_value(app_context *app, assignment *entry, const char *text,
+                             const char *date_format) {
+  entry->has_value = true;
+  if (!entry->type)
+    return parse_integer(entry->value, text) ? APP_OK : refuse_value(app, entry, text, date_format);
+  he_type *type = NULL;
+  APP_TRY(app_check_about(app, he_type_new(app->ev, &type, entry->type), entry->name));
+  const app_status status = read_typed(app, entry, type, text, date_format);
+  he_type_free(type);
+  return status;
+}
+
+/* The texts of a list may hold = too, and braces within quotes. */
+static const char *find_equals(const char *word) {
+  bool listed = false, quoted = false;
+  const char *at = word;
+  for (; *at && (*at != '=' || listed); at++) {
+    quoted ^= listed && *at == '"';
+    listed = *at == '{' || (listed && (quoted || *at != '}'));
+  }
+  return listed ? strchrnul(word, '=') : at;
 }
 
 /* The library judges a type when an input is declared, so this declares one. */
@@ -101,7 +142,7 @@ static app_status check_type(app_context *app, const assignment *entry) {
 
 app_status assignments_parse(app_context *app, assignment_list *list, const char *word,
                              bool needs_value) {
-  const char mark = assignment_mark(word), *equals = strchrnul(word, '=');
+  const char mark = assignment_mark(word), *equals = find_equals(word);
   if ((mark != ':' && mark != '=') || (needs_value && !*equals))
     return APP_FAIL(app, APP_MISTAKE, "'%.80s' is not an input such as a=5 or a:i8=5", word);
   const char *name_end = strchr(word, mark);
@@ -113,8 +154,12 @@ app_status assignments_parse(app_context *app, assignment_list *list, const char
     return APP_FAIL(app, APP_MISTAKE, "the input %s is given twice", entry->name);
   if (mark == ':')
     entry->type = trimmed(name_end + 1, equals);
-  if (*equals)
-    APP_TRY(read_value(app, entry, equals + 1));
+  if (*equals) {
+    char *text = trimmed(equals + 1, equals + strlen(equals));
+    const app_status status = read_value(app, entry, text, list->date_format);
+    free(text);
+    APP_TRY(status);
+  }
   return entry->type ? check_type(app, entry) : APP_OK;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
   char *name, *type; /* the type may be NULL */
   bool has_value;
-  mpz_t value;
+  mpz_t value;       /* its type's integer */
   he_int *encrypted; /* of a name that the prompt keeps; otherwise NULL */
 } assignment;
 
@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
   assignment *items;
   size_t count, capacity;
-  json_t *places; /* each name's index; Jansson's objects are hash tables */
+  const char *date_format; /* may be NULL */
+  json_t *places;          /* each name's index; Jansson's objects are hash tables */
 } assignment_list;
 
 /* What comes after the name at the start of `word`, past any space: ':', '=' or something else.

@@ -21,9 +21,10 @@ static app_status check_form(app_context *app, const encryption *e) {
                     app->operands.items[0]);
   if (e->csv_path && csv->columns.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "--csv needs at least one --column");
-  if (!e->csv_path && (csv->columns.count || csv->scales.count || csv->missing.count ||
-                       csv->group || csv->no_header || csv->keep_totals || csv->separator ||
-                       csv->decimal_mark || csv->skip || csv->encoding))
+  if (!e->csv_path &&
+      (csv->columns.count || csv->scales.count || csv->missing.count || csv->groups.count ||
+       csv->lags.count || csv->public_missing || csv->no_header || csv->keep_totals ||
+       csv->separator || csv->decimal_mark || csv->skip || csv->encoding))
     return APP_FAIL(app, APP_MISTAKE, "the options for a table need --csv TABLE");
   if (!e->csv_path && app->operands.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "nothing to encrypt: give NAME=VALUE or --csv TABLE");
@@ -39,7 +40,14 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
        .list = &e->csv.columns},
       {"scale", "NAME=FACTOR", "multiply a column and round it; may be repeated",
        .list = &e->csv.scales},
-      {"group", "HEADER", "keep this column as a public label", .text = &e->csv.group},
+      {"group", "HEADER", "keep this column as a public label; may be repeated",
+       .list = &e->csv.groups},
+      {"lag", "NAME", "give a column the cell of the row above; may be repeated",
+       .list = &e->csv.lags},
+      {"public-missing", NULL, "let the server see which cells are missing",
+       .flag = &e->csv.public_missing},
+      {"date-format", "FORMAT", "how dates are written, such as '%d/%m/%Y'",
+       .text = &e->csv.date_format},
       {"no-header", NULL, "the first line is data", .flag = &e->csv.no_header},
       {"na", "TEXT", "a cell with this text is missing; may be repeated", .list = &e->csv.missing},
       APP_ENCODING_OPTION(&e->csv.encoding),
@@ -53,8 +61,10 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
   const app_command command = {
       "he encrypt",
       "--key KEY --out FILE NAME[:T]=VALUE...\n--key KEY --out FILE --csv TABLE --column NAME...",
-      "Encrypts named values, or columns of a table. A type T is iN, uN or LO..HI; it is\n"
-      "public, and " STORED_TYPE " unless given. The secret key makes much smaller files.",
+      "Encrypts named values, or columns of a table. A type T is iN, uN, a range such as 0..1023\n"
+      "or 0.0..200.0, bool, a list such as '{F,M}', date or duration. It is public, "
+      "and " STORED_TYPE "\n"
+      "unless given. The secret key makes much smaller files.",
       options, true};
   APP_TRY(app_parse(app, &command, argc, argv));
   APP_TRY(app_check_encoding(app, e->csv.encoding));
@@ -89,6 +99,7 @@ static app_status encrypt_values(app_context *app, encryption *e) {
 
 static app_status encrypt_file(app_context *app, encryption *e, int argc, char **argv) {
   APP_TRY(read_options(app, e, argc, argv));
+  e->values.date_format = e->csv.date_format;
   APP_TRY(assignments_parse_operands(app, &e->values));
   APP_TRY(app_check_output(app, e->out_path, (const char *[]){e->key_path, e->csv_path}, 2));
   APP_TRY(app_load_key(app, &e->key, e->key_path, APP_TO_ENCRYPT));

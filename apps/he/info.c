@@ -19,12 +19,17 @@ static const char *text_or_null(const char *text) {
 }
 
 static json_t *column_object(const he_table *table, size_t i) {
+  static const char *const kinds[] = {"number", "bool", "category", "date", "duration"};
+  const he_type *type = he_type_of_column(table, i);
   json_t *column = json_object();
   app_json_set(column, "name", app_json_text(he_table_column_name(table, i)));
   app_json_set(column, "type", app_json_text(he_table_column_type(table, i)));
+  app_json_set(column, "kind", app_json_text(kinds[he_type_kind(type)]));
+  app_json_set(column, "real", json_boolean(he_type_is_real(type)));
   app_json_set(column, "scale", app_json_text(text_or_null(he_table_column_scale(table, i))));
   app_json_set(column, "places", json_integer(he_table_column_places(table, i)));
   app_json_set(column, "missing", json_integer((json_int_t)he_table_column_missing(table, i)));
+  app_json_set(column, "secret_missing", json_boolean(he_type_is_nullable(type)));
   app_json_set(column, "bound_bits", app_json_number(he_table_column_noise(table, i)));
   return column;
 }
@@ -43,6 +48,7 @@ static void print_json(const description *d) {
     app_json_set(object, "single", json_boolean(he_table_is_single(d->table)));
     app_json_set(object, "rows", json_integer((json_int_t)he_table_rows(d->table)));
     app_json_set(object, "group", app_json_text(he_table_label_heading(d->table)));
+    app_json_set(object, "groups", app_json_groups(d->table));
     app_json_set(object, "note", app_json_text(text_or_null(he_table_note(d->table))));
     app_json_set(object, "columns", columns);
   }
@@ -54,16 +60,23 @@ static const char *printable(app_context *app, const char *text) {
   return app_keep(app, app_printable(text));
 }
 
+static const char *missing_cells(app_context *app, const he_table *table, size_t column) {
+  const uint64_t known = he_table_column_missing(table, column);
+  if (!he_type_is_nullable(he_type_of_column(table, column)))
+    return app_keep(app, app_format("%" PRIu64, known));
+  return known ? app_keep(app, app_format("%" PRIu64 " + secret", known)) : "secret";
+}
+
 static void print_columns(app_context *app, const he_table *table) {
   text_grid grid = {.alignment = "llrrrr"};
   grid_add(&grid, "name\ttype\tscale\tplaces\tmissing\tnoise bound");
   for (size_t i = 0; i < he_table_columns(table); i++) {
     const char *scale = text_or_null(he_table_column_scale(table, i));
-    grid_add(&grid, "%s\t%s\t%s\t%u\t%" PRIu64 "\t%.1f of %.1f bits",
-             printable(app, he_table_column_name(table, i)), he_table_column_type(table, i),
-             printable(app, scale ? scale : "1"), he_table_column_places(table, i),
-             he_table_column_missing(table, i), he_table_column_noise(table, i),
-             he_params_noise_limit(he_table_params(table)));
+    grid_add(&grid, "%s\t%s\t%s\t%u\t%s\t%.1f of %.1f bits",
+             printable(app, he_table_column_name(table, i)),
+             printable(app, he_table_column_type(table, i)), printable(app, scale ? scale : "1"),
+             he_table_column_places(table, i), missing_cells(app, table, i),
+             he_table_column_noise(table, i), he_params_noise_limit(he_table_params(table)));
   }
   putchar('\n');
   grid_print(&grid);
@@ -80,8 +93,8 @@ static void print_text(app_context *app, const description *d) {
   grid_add(&grid, "size\t%s", app_size((double)d->bytes).text);
   if (d->table && !he_table_is_single(d->table))
     grid_add(&grid, "rows\t%" PRIu64, he_table_rows(d->table));
-  if (d->table && he_table_label_heading(d->table))
-    grid_add(&grid, "group\t%s (public)", printable(app, he_table_label_heading(d->table)));
+  for (size_t i = 0; i < he_table_labels(d->table); i++)
+    grid_add(&grid, "group\t%s (public)", printable(app, he_table_label_name(d->table, i)));
   if (d->table && text_or_null(he_table_note(d->table)))
     grid_add(&grid, "note\t%s", printable(app, he_table_note(d->table)));
   grid_print(&grid);

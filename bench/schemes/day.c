@@ -9,12 +9,12 @@ static bool read_beats(bench_session *bench, job_input *out, csv_reader **reader
                        csv_report *report) {
   const char *path = bench->options.day;
   const csv_options options = {.columns = {(const char *[]){"rr=#1:0..2047"}, 1}};
-  const char *label = NULL;
+  const char *const *labels;
   const mpz_srcptr *cells = NULL;
   uint64_t sum = 0;
   csv_status status = csv_reader_open(reader, path, NULL, &options, report);
-  while (status == CSV_OK && (status = csv_reader_next(*reader, &label, &cells)) == CSV_OK) {
-    if (!cells[0] || mpz_sgn(cells[0]) < 0 || mpz_cmp_ui(cells[0], LONGEST_MS) > 0)
+  while (status == CSV_OK && (status = csv_reader_next(*reader, &labels, &cells)) == CSV_OK) {
+    if (!cells[0])
       return BENCH_FAIL(bench, "%s: beat %zu is not from 0 to %d ms", path, out->rows + 1,
                         LONGEST_MS);
     sum += mpz_get_ui(cells[0]);

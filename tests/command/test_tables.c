@@ -23,7 +23,8 @@ START_TEST(rows_keep_labels_and_missing_cells) {
                  "r.he",
          "Ward,d,result2\nA,800,1\nB,-10,NA\nA,NA,NA\nC,NA,NA\n");
   prints(DECRYPT "--json r.he",
-         "{\"group\": \"Ward\", \"names\": [\"d\", \"result2\"], \"rows\": [[\"A\", \"800\", "
+         "{\"group\": \"Ward\", \"groups\": [\"Ward\"], \"names\": [\"d\", \"result2\"], \"rows\": "
+         "[[\"A\", \"800\", "
          "\"1\"], [\"B\", \"-10\", null], [\"A\", null, null], [\"C\", null, null]]}\n");
 
   const json_t *info = json_from("he info --json t.he");

@@ -55,7 +55,7 @@ START_TEST(a_refusal_leaves_no_file) {
        "t.csv, line 4, column 2: 1100 is outside 0..1023, the type of rr", 1},
       {"--csv t.csv --column rr:u11 --scale rr=10", "line 2, column 2: 800 times 10 is outside u11",
        1},
-      {"--csv t.csv --column arm", "--na 'a'", 1},
+      {"--csv t.csv --column arm", "the type {a,b} would fit", 1},
       {"--csv t.csv --column pr", "no column is headed \"pr\"", 1},
       {"--csv none.csv --column rr", "none.csv: cannot open it", 1},
       {"--csv k --column rr", "k: cannot read it", 1},

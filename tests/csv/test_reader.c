@@ -102,7 +102,7 @@ START_TEST(cells_have_their_values) {
       {",0\n0,800\n", "column=rr=#2&skip=1", "800"},
       {",5\n0,800\n", "column=rr=#2&no-header&separator=,", "5 800"},
       {"dx,rr\nAML,1\nALL,2\nCholesterol total,3\n", RR, "1 2 3"},
-      {"rr\n123456789012345678901234567890\n", RR, "123456789012345678901234567890"},
+      {"rr\n123456789012345678901234567890\n", RR ":u100", "123456789012345678901234567890"},
       {"arm,rr\n Placebo ,1\n,2\nCaf\xe9 \x80,3\n", RR "&group=ARM&encoding=windows-1252",
        "Placebo:1 NA:2 Caf\u00e9 \u20ac:3"},
       {"test,rr\nHDL,1\nLDL,2\nTotal,3\n", RR "&keep-totals", "1 2 3"},
@@ -338,7 +338,7 @@ START_TEST(assumptions_are_noted) {
   ck_assert_str_eq(read_text("id,rr\n1,800\n", RR).notes, "");
   ck_assert_str_eq(read_text("id,rr\n\n1,800\n,\n\n", RR).notes, "");
   assert_contains(read_text("id,rr\n1,800\n,\n\n2,810\n", RR).notes, "line 3: empty rows");
-  assert_contains(read_text("800\n\n810\n", RR).notes, "line 2: empty rows");
+  assert_contains(read_text("800\n\n810\n", RR).notes, "line 2: empty lines");
   assert_contains(read_text("Ward 3\nid,rr\n1,800\n", RR).notes, "line 2: the table starts here");
   assert_contains(read_text("rr\n800\n", "column=rr=#1").notes, "taken as the header");
   assert_contains(read_text("rr\tnote\n1\t800\t\n", RR).notes, "row names");

@@ -5,7 +5,7 @@
 
 START_TEST(intervals_have_the_known_count_and_sum) {
   recording known = recording_at(_i);
-  const char *missing = "@", *label;
+  const char *missing = "@", *const * labels;
   char path[4096];
   snprintf(path, sizeof path, "%s/%s", outside_data("ecg"), known.file);
   const csv_options options = {
@@ -15,7 +15,7 @@ START_TEST(intervals_have_the_known_count_and_sum) {
   ck_assert_int_eq(csv_reader_open(&reader, path, NULL, &options, &report), CSV_OK);
   long count = 0, sum = 0;
   const mpz_srcptr *cells;
-  while (csv_reader_next(reader, &label, &cells) == CSV_OK) {
+  while (csv_reader_next(reader, &labels, &cells) == CSV_OK) {
     count += cells[0] != NULL;
     sum += cells[0] ? mpz_get_si(cells[0]) : 0;
   }

@@ -7,13 +7,15 @@
 
 typedef struct {
   csv_options options;
-  const char *columns[8], *scales[8], *missing[8];
+  const char *columns[8], *scales[8], *missing[8], *groups[8];
 } arguments_read;
 
 static void parse_arguments(arguments_read *out, char *text) {
   csv_options *options = &out->options;
-  *options = (csv_options){
-      .columns = {out->columns, 0}, .scales = {out->scales, 0}, .missing = {out->missing, 0}};
+  *options = (csv_options){.columns = {out->columns, 0},
+                           .scales = {out->scales, 0},
+                           .missing = {out->missing, 0},
+                           .groups = {out->groups, 0}};
   for (char *value; (value = strsep(&text, "&")) != NULL;) {
     const char *name = strsep(&value, "=");
     if (strcmp(name, "column") == 0)
@@ -23,7 +25,9 @@ static void parse_arguments(arguments_read *out, char *text) {
     else if (strcmp(name, "na") == 0)
       out->missing[options->missing.count++] = value;
     else if (strcmp(name, "group") == 0)
-      options->group = value;
+      out->groups[options->groups.count++] = value;
+    else if (strcmp(name, "date-format") == 0)
+      options->date_format = value;
     else if (strcmp(name, "separator") == 0)
       options->separator = value;
     else if (strcmp(name, "decimal-mark") == 0)
@@ -43,10 +47,13 @@ static void parse_arguments(arguments_read *out, char *text) {
 
 static void write_rows(transcript *out, csv_reader *reader) {
   FILE *rows = fmemopen(out->rows, sizeof out->rows - 1, "w");
-  const char *label;
+  const csv_request *request = &reader->request;
+  const char *const *labels;
   const mpz_srcptr *cells;
-  while ((out->status = csv_reader_next(reader, &label, &cells)) == CSV_OK) {
-    fprintf(rows, "%s%s%s", out->row_count++ ? " " : "", label ? label : "", label ? ":" : "");
+  while ((out->status = csv_reader_next(reader, &labels, &cells)) == CSV_OK) {
+    fputs(out->row_count++ ? " " : "", rows);
+    for (size_t i = 0; i < request->count - request->value_count; i++)
+      fprintf(rows, "%s:", labels[i]);
     for (size_t i = 0; i < reader->request.value_count; i++)
       gmp_fprintf(rows, cells[i] ? "%s%Zd" : "%sNA", i ? "," : "", cells[i]);
   }
@@ -68,8 +75,9 @@ transcript read_bytes(const void *bytes, size_t size, const char *arguments) {
   csv_reader *reader;
   out.status = csv_reader_open(&reader, "t.csv", stream, &parsed.options, &report);
   if (out.status == CSV_OK) {
-    add_text(out.scale, sizeof out.scale, reader->request.columns[0].scale);
-    add_text(out.heading, sizeof out.heading, csv_reader_label_heading(reader));
+    add_text(out.scale, sizeof out.scale, csv_column_scale(&reader->request.columns[0]));
+    add_text(out.heading, sizeof out.heading,
+             reader->request.columns[reader->request.count - 1].heading);
     write_rows(&out, reader);
   }
   add_text(out.message, sizeof out.message, report.message);

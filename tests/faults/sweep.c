@@ -14,6 +14,7 @@ typedef struct {
   he_key *keys[4];
   he_int *x, *y;
   he_program *program;
+  he_type *type;
   he_cost *cost;
   he_encoder *encoder;
   he_table *tables[3];
@@ -35,6 +36,7 @@ static void clear_handles(handles *d) {
   he_int_free(d->x);
   he_int_free(d->y);
   he_program_free(d->program);
+  he_type_free(d->type);
   he_cost_free(d->cost);
   he_bytes_free(d->bytes, d->size);
 }
@@ -160,9 +162,33 @@ static he_status estimate_rows(handles *d) {
   return HE_OK;
 }
 
+static he_status store_typed_columns(handles *d) {
+  const he_key *key = d->given->secret;
+  char list[16], text[4];
+  const char *texts[] = {"b", NULL}, *const arms[] = {"p", "q"};
+  double numbers[] = {0.25, 0.5};
+  const he_array arrays[] = {{HE_TEXTS, (void *)texts, NULL}, {HE_DOUBLES, numbers, NULL}};
+  HE_TRY(he_type_fit(d->ev, list, sizeof list, "{a}", texts, 1, NULL, NULL));
+  HE_TRY(he_type_new(d->ev, &d->type, list));
+  HE_TRY(he_encrypt_text(d->ev, d->x, key, list, he_type_category(d->type, 1)));
+  HE_TRY(he_decrypt_text(d->ev, text, sizeof text, key, d->x));
+  HE_TRY(he_encoder_new(d->ev, &d->encoder, key, NULL, "g", NULL));
+  HE_TRY(he_encoder_add_label(d->ev, d->encoder, "h"));
+  HE_TRY(he_encoder_add_column(d->ev, d->encoder, "c", list, NULL));
+  HE_TRY(he_encoder_add_column(d->ev, d->encoder, "x", "0.0..0.7", NULL));
+  HE_TRY(he_encoder_add_arrays(d->ev, d->encoder, (const char *const *[]){arms, arms}, 2, arrays, 2,
+                               2, NULL));
+  HE_TRY(he_encoder_finish(d->ev, &d->tables[0], d->encoder));
+  HE_TRY(he_table_decrypt_arrays(d->ev, arrays, 2, 2, key, d->tables[0]));
+  HE_TRY(he_table_export_labels(d->ev, &d->bytes, &d->size, d->tables[0]));
+  d->answer = numbers[0] == 0.3 && strcmp(text, texts[0]) == 0 ? (int64_t)d->size - 1 : 0;
+  return HE_OK;
+}
+
 /* Each answers 7. */
 static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
-    make_keys, operate_and_store, run_program, run_bristol, fold_rows, map_rows, estimate_rows};
+    make_keys, operate_and_store, run_program,   run_bristol,
+    fold_rows, map_rows,          estimate_rows, store_typed_columns};
 
 static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();

@@ -21,6 +21,7 @@ bool fuzz_type(const uint8_t *bytes, size_t size) {
     promise(he_type_bits(&type) <= HE_MAX_BITS);
     promise(he_type_parse(&again, printed, &error) == HE_OK);
     promise(he_type_covers(&type, &again) && he_type_covers(&again, &type));
+    promise(he_type_same_unit(&type, &again));
     he_free(printed);
   }
   he_type_clear(&type);

@@ -200,8 +200,9 @@ static he_table *encrypt_rows(he_evaluator *ev, const he_key *key, bool labelled
   mpz_t one;
   mpz_init_set_ui(one, 1);
   promise(he_encoder_new(ev, &encoder, key, NULL, labelled ? "arm" : NULL, "note") == HE_OK);
-  promise(he_encoder_add_column(ev, encoder, "x", "u1", NULL) == HE_OK);
+  promise(he_encoder_add_column(ev, encoder, "x", labelled ? "u1" : "{a,b}", NULL) == HE_OK);
   promise(he_encoder_add_column(ev, encoder, "y", "-1..1", "10") == HE_OK);
+  promise(he_encoder_set_public_missing(ev, encoder, labelled) == HE_OK);
   for (size_t row = 0; row < HE_COUNT_OF(labels); row++) {
     const mpz_srcptr cells[] = {one, row == 0 ? one : NULL};
     promise(he_encoder_add_row(ev, encoder, labelled ? labels[row] : NULL, cells, 2) == HE_OK);

@@ -6,6 +6,7 @@ const fuzz_target *fuzz_target_at(size_t index) {
   static const fuzz_target targets[] = {
       {"program", fuzz_program, NULL},
       {"type", fuzz_type, NULL},
+      {"value", fuzz_value, NULL},
       {"bristol", fuzz_bristol, NULL},
       {"key", fuzz_key, fuzz_write_keys},
       {"ciphertexts", fuzz_ciphertexts, fuzz_write_ciphertexts},

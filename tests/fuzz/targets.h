@@ -23,8 +23,8 @@ typedef struct {
 /* From index 0 until NULL. */
 const fuzz_target *fuzz_target_at(size_t index);
 
-fuzz_fn fuzz_program, fuzz_type, fuzz_bristol, fuzz_key, fuzz_ciphertexts, fuzz_csv, fuzz_score,
-    fuzz_genotypes;
+fuzz_fn fuzz_program, fuzz_type, fuzz_value, fuzz_bristol, fuzz_key, fuzz_ciphertexts, fuzz_csv,
+    fuzz_score, fuzz_genotypes;
 fuzz_seeds_fn fuzz_write_keys, fuzz_write_ciphertexts;
 
 _Noreturn void fuzz_fail(const char *promise, const char *file, int line);
