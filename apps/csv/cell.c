@@ -132,6 +132,12 @@ static bool refuse(csv_reader *reader, csv_column *column, const char *text) {
   const char *cell = csv_record_cell(&reader->record, column->index);
   const char *scale = csv_column_scale(column);
   const uint64_t line = reader->record.line;
+  const char *listed;
+  for (size_t i = 0; (listed = he_type_category(column->parsed, i)) != NULL; i++)
+    if (csv_same_words(cell, listed))
+      return CSV_FAIL(reader->report, line, column->index + 1,
+                      "'%.*s' differs from the listed '%.*s' in letter case or in its spaces",
+                      CSV_SHOWN(cell), CSV_SHOWN(listed));
   if (text == cell)
     return CSV_FAIL(reader->report, line, column->index + 1, "%s", he_message(reader->request.ev));
   column->met_fraction =

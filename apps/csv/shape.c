@@ -101,8 +101,10 @@ static bool label_recurs(csv_reader *reader) {
 }
 
 /* A header has a word above a cell that is none; "a,n/a" has none. Under another full line of text,
- * which may be the real header, it needs two. */
+ * which may be the real header, it needs two; and there words may be texts that a list lacks. */
 static bool check_header(csv_reader *reader, bool under_full_line) {
+  if (under_full_line && reader->request.values.text_count > 0)
+    return refuse_first_line(reader, 0);
   size_t words = 0;
   for (size_t i = 0; i < reader->width; i++)
     words += is_word(reader, csv_record_cell(&reader->header, i)) &&

@@ -37,6 +37,7 @@ static const struct {
     {"date", "2020-02-29", .printed = "2020-02-29"},
     {"date", "1969-12-31", .printed = "1969-12-31"},
     {"date", "2021-02-29", .printed = "!not a date"},
+    {"date", "43861", .printed = "!spreadsheet's number"},
     {"date", "1799-12-31", .printed = "!outside the range 1800-01-01..2099-12-31"},
     {"date", "01/02/2020", .printed = "!two ways: its format is '%d/%m/%Y' or '%m/%d/%Y'"},
     {"date", "31.01.2020", .printed = "!has the format '%d.%m.%Y'"},
