@@ -13,7 +13,7 @@ static const uint64_t MAX_ROWS = 1000000000;
 typedef struct {
   program_source source;
   const char *preset, *circuit_out;
-  bool public_literals;
+  bool public_literals, public_missing;
   uint64_t rows, slots, decimals; /* the first two are 0 until they are given */
   assignment_list inputs;
   app_words files;
@@ -33,6 +33,8 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
        .flag = &d->public_literals},
       {"rows", "N", "take the inputs as columns of N rows", .number = &d->rows, .least = 1,
        .most = MAX_ROWS},
+      {"public-missing", NULL, "take those as encrypted with --public-missing",
+       .flag = &d->public_missing},
       {"slots", "N", "with N slots", .number = &d->slots, .least = 1, .most = MAX_SLOTS},
       {"decimals", "D", "decimal places of mean, var and sd (default: 0)", .number = &d->decimals,
        .most = MAX_DECIMALS},
@@ -108,8 +110,9 @@ static app_status sketch_inputs(app_context *app, dry_run *d, const he_params *p
   }
   if (count == 0)
     return d->rows ? APP_FAIL(app, APP_MISTAKE, "--rows needs a program with an input") : APP_OK;
-  return app_check(app, he_table_sketch(app->ev, &d->tables[d->table_count++], params, d->rows,
-                                        names, types, count));
+  return app_check(
+      app, (d->public_missing ? he_table_sketch_public_missing : he_table_sketch)(
+               app->ev, &d->tables[d->table_count++], params, d->rows, names, types, count));
 }
 
 static app_status cost_of_job(app_context *app, dry_run *d, const he_params *params) {

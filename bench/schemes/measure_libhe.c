@@ -37,6 +37,9 @@ static he_status encrypt_rows(const keys *with, he_table **out, const job_input 
   he_encoder *encoder = NULL;
   const he_key *key = with->public_key ? with->public_key : with->secret_key;
   he_status status = he_encoder_new(with->ev, &encoder, key, NULL, NULL, NULL);
+  /* The other schemes have no missing cells to hide. */
+  if (status == HE_OK)
+    status = he_encoder_set_public_missing(with->ev, encoder, true);
   for (size_t column = 0; column < columns; column++) {
     mpz_init(values[column]);
     cells[column] = values[column];
@@ -68,8 +71,8 @@ static he_status row_bytes(const keys *with, double *out, const he_table *like) 
     types[column] = he_table_column_type(like, column);
   }
   he_table *sketch = NULL;
-  const he_status status =
-      he_table_sketch(with->ev, &sketch, he_table_params(like), ROWS, names, types, columns);
+  const he_status status = he_table_sketch_public_missing(with->ev, &sketch, he_table_params(like),
+                                                          ROWS, names, types, columns);
   *out = (double)he_table_bytes(sketch) / ROWS;
   he_table_free(sketch);
   return status;

@@ -58,6 +58,7 @@ static bool write_files(suite_column *column) {
                   suite_ok(bench, ev,
                            he_encoder_new(ev, &encoder, column->keys->secret, column->input_path,
                                           NULL, NULL)) &&
+                  suite_ok(bench, ev, he_encoder_set_public_missing(ev, encoder, true)) &&
                   suite_ok(bench, ev, encrypt_rows(column, encoder)) &&
                   suite_ok(bench, ev, he_encoder_finish(ev, &table, encoder));
   column->input_bytes = (double)he_table_bytes(table);

@@ -73,8 +73,10 @@ static he_status refuse_date(const char *text, const char *format, he_error *err
     return HE_FAIL(error, HE_ERR_RANGE, "the date \"%.60s\" has the format '%s', and not '%.60s'",
                    text, fits[0], format);
   if (strlen(text) == 5 && strspn(text, DIGITS) == 5)
-    return HE_FAIL(error, HE_ERR_RANGE,
-                   "%s is not a date, but may be a spreadsheet's number for one: save the cells as dates", text);
+    return HE_FAIL(
+        error, HE_ERR_RANGE,
+        "%s is not a date, but may be a spreadsheet's number for one: save the cells as dates",
+        text);
   return HE_FAIL(error, HE_ERR_RANGE,
                  "\"%.60s\" is not a date of the years 1000 to 9999 in the format '%.60s'", text,
                  format);

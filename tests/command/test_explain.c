@@ -67,6 +67,9 @@ START_TEST(the_default_preset_is_that_of_the_command_described) {
   ck_assert_str_eq(text_at(json_from(rows), "preset"), "secure-128");
   assert_same_counts(rows, "he run --json --key k/eval.key --out r.he 'sum(x*x)' s.he");
   assert_same_counts(rows, "he explain --json 'sum(x*x)' p.he");
+  succeeds("he encrypt --key k/secret.key --out s.he --csv t.csv --column x:u2 --public-missing");
+  assert_same_counts("he explain --json --rows 3 --public-missing 'sum(x*x + 1)' x:u2",
+                     "he explain --json 'sum(x*x + 1)' s.he");
 }
 END_TEST
 

@@ -10,9 +10,10 @@ START_TEST(a_slice_gives_the_counts_within_150_denoises_a_row) {
   make_keys("");
   shell("awk 'NR == 1 || NR %% 101 == 2' '%s' > slice.csv",
         outside_data("ecg/ecgrdvq_SCR-002.Clinical.Data.csv"));
-  ck_assert_str_eq(result_of("--csv slice.csv " COLUMNS, "'countif(qt*qt > 250*rr)'"),
-                   "EXTRT,result\nDofetilide,1\nPlacebo,0\nQuinidine Sulph,2\n"
-                   "Ranolazine,0\nVerapamil HCL,0\n");
+  ck_assert_str_eq(
+      result_of("--csv slice.csv --public-missing " COLUMNS, "'countif(qt*qt > 250*rr)'"),
+      "EXTRT,result\nDofetilide,1\nPlacebo,0\nQuinidine Sulph,2\n"
+      "Ranolazine,0\nVerapamil HCL,0\n");
   const char *json = shell("cat run.json").out;
   assert_contains(json, "\"denoises\":");
   ck_assert_int_le(strtol(strstr(json, "\"denoises\":") + 11, NULL, 10), 150 * 52);

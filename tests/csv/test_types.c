@@ -84,7 +84,8 @@ START_TEST(a_refusal_has_the_place_and_the_cure) {
       {"x\nF\nU\nZ\n", "column=x:{M,F}",
        "line 3, column 1: 'U' is not one of {M,F}; the type {M,F,U,Z} would fit"},
       {"f\nM\n", SEX,
-       "line 1, column 1: 'f' differs from the listed 'F' in letter case or in its spaces; the type "
+       "line 1, column 1: 'f' differs from the listed 'F' in letter case or in its spaces; the "
+       "type "
        "{M,F,f} would fit"},
       {"sex\nU\nM\n", SEX, "add --skip 2 to pass over it, or --no-header to read it"},
       {"id,x\n1,01/02/2020\n", "column=x=#2:date",

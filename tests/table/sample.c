@@ -21,6 +21,7 @@ he_table *sample_encrypt(party *p, const he_key *key, const sample *s, size_t be
   mpz_t x, y;
   mpz_inits(x, y, NULL);
   require_ok(ev, he_encoder_new(ev, &encoder, key, NULL, s->labelled ? "arm" : NULL, NULL));
+  require_ok(ev, he_encoder_set_public_missing(ev, encoder, true));
   require_ok(ev, he_encoder_add_column(ev, encoder, "x", "-9..20", NULL));
   require_ok(ev, he_encoder_add_column(ev, encoder, "y", "u3", NULL));
   for (size_t i = begin; i < end; i++) {
@@ -42,6 +43,7 @@ he_table *sample_one_row_a_group(party *p, const char *type, int first, int coun
   mpz_t one;
   const mpz_srcptr cell = mpz_roinit_n(one, &(mp_limb_t){1}, 1);
   require_ok(p->ev, he_encoder_new(p->ev, &encoder, p->secret, NULL, "id", NULL));
+  require_ok(p->ev, he_encoder_set_public_missing(p->ev, encoder, true));
   require_ok(p->ev, he_encoder_add_column(p->ev, encoder, "x", type, NULL));
   for (int i = first; i < first + count; i++) {
     char label[16];

@@ -160,8 +160,8 @@ static he_cost *cost_of_sketch(he_evaluator *ev, const char *text, uint64_t rows
   he_job *job = NULL;
   he_cost *cost = NULL;
   require_ok(ev, he_params_preset(ev, &params, "secure-128", 1));
-  require_ok(ev, he_table_sketch(ev, &table, params, rows, (const char *[]){"rr"},
-                                 (const char *[]){"u11"}, 1));
+  require_ok(ev, he_table_sketch_public_missing(ev, &table, params, rows, (const char *[]){"rr"},
+                                                (const char *[]){"u11"}, 1));
   require_ok(ev, he_program_parse(ev, &program, text, strlen(text), NULL, 0));
   require_ok(ev, he_job_new(ev, &job, program, (const he_table *[]){table}, 1, 0));
   require_ok(ev, he_job_cost(ev, &cost, job));
@@ -215,8 +215,9 @@ static he_cost *cost_in_sketches(he_evaluator *ev, uint64_t *pieces, const he_pa
   he_table *tables[LIKE_CHUNKS + 2] = {0};
   size_t count = 0;
   for (uint64_t size = 5, left = size + LIKE_CHUNKS * chunk + 100; left > 0;) {
-    require_ok(ev, he_table_sketch(ev, &tables[count++], params, size, (const char *[]){"x"},
-                                   (const char *[]){"100..107"}, 1));
+    require_ok(ev, he_table_sketch_public_missing(ev, &tables[count++], params, size,
+                                                  (const char *[]){"x"},
+                                                  (const char *[]){"100..107"}, 1));
     left -= size;
     size = left < most * chunk ? left : most * chunk;
   }
@@ -284,8 +285,9 @@ END_TEST
 START_TEST(a_sketch_has_the_size_of_the_table) {
   party p = party_new(_i);
   he_table *table = sample_encrypt(&p, p.secret, sample_draw(1700, false), 0, 1700), *sketch = NULL;
-  require_ok(p.ev, he_table_sketch(p.ev, &sketch, p.params, 1700, (const char *[]){"x", "y"},
-                                   (const char *[]){"-9..20", "u3"}, 2));
+  require_ok(p.ev, he_table_sketch_public_missing(p.ev, &sketch, p.params, 1700,
+                                                  (const char *[]){"x", "y"},
+                                                  (const char *[]){"-9..20", "u3"}, 2));
   ck_assert_uint_eq(he_table_bytes(sketch), he_table_bytes(table));
   require_refused(p.ev, he_table_save(p.ev, "s.he", sketch), HE_ERR_ARGUMENT, "sketch");
   he_table_free(sketch);

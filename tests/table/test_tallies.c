@@ -17,6 +17,7 @@ static he_table *column_of(party *p, const he_key *key, const char *type, int ro
   mpz_t x;
   mpz_init(x);
   require_ok(p->ev, he_encoder_new(p->ev, &encoder, key, NULL, groups ? "site" : NULL, NULL));
+  require_ok(p->ev, he_encoder_set_public_missing(p->ev, encoder, true));
   require_ok(p->ev, he_encoder_add_column(p->ev, encoder, "x", type, NULL));
   for (int i = 0; i < rows; i++) {
     char label[16];
@@ -190,8 +191,8 @@ START_TEST(declared_rows_cost_what_stored_ones_do) {
   enum { ROWS = 400000 };
   party p = party_new(ON_LATTICE);
   he_table *tables[] = {column_of(&p, p.secret, "u2", ROWS, 0, 4, 0), NULL};
-  require_ok(p.ev, he_table_sketch(p.ev, &tables[1], p.params, ROWS, &(const char *){"x"},
-                                   &(const char *){"u2"}, 1));
+  require_ok(p.ev, he_table_sketch_public_missing(p.ev, &tables[1], p.params, ROWS,
+                                                  &(const char *){"x"}, &(const char *){"u2"}, 1));
   ck_assert_double_eq(cost_of(&p, programs[_i], tables[1]), cost_of(&p, programs[_i], tables[0]));
   free_tables(tables, 2);
   party_free(&p);
