@@ -13,6 +13,7 @@ enum { DOUBLE_TEXT_BYTES = 40 };
 typedef struct {
   he_encoder *encoder;
   const char *const *const *labels;
+  size_t label_count;
   const he_array *arrays;
   const char *date_format;
   mpz_t *values;     /* [column] */
@@ -81,7 +82,7 @@ static he_status blame(he_status status, const char *name, size_t row, he_error 
 
 static he_status read_row(source *s, size_t row, bool counts, he_error *error) {
   const he_schema *schema = &s->encoder->schema;
-  for (size_t i = 0; i < schema->label_count; i++) {
+  for (size_t i = 0; i < s->label_count; i++) {
     s->row_labels[i] = s->labels[i][row] ? s->labels[i][row] : "NA";
     if (he_text_check(s->row_labels[i], "a label", error) != HE_OK)
       return blame(HE_ERR_LIMIT, schema->label_headings[i], row, error);
@@ -127,6 +128,7 @@ he_status he_encoder_add_arrays(he_evaluator *ev, he_encoder *encoder,
   }
   source s = {.encoder = encoder,
               .labels = labels,
+              .label_count = label_count,
               .arrays = columns,
               .date_format = date_format,
               .values = he_alloc(count, sizeof *s.values),
