@@ -61,8 +61,7 @@ static void widen_to(he_type *type, const mpz_t value) {
   if (he_type_holds(type, value))
     return;
   const bool up = mpz_cmp(value, type->high) > 0;
-  const bool is_width =
-      type->declared && type->kind == HE_NUMBER && type->places == 0 && he_type_is_full(type);
+  const bool is_width = type->declared && he_type_is_full(type);
   mpz_ptr bound = up ? type->high : type->low;
   mpz_set(bound, value);
   if (is_width)

@@ -92,6 +92,8 @@ bool he_type_is_signed(const he_type *type) {
 }
 
 bool he_type_is_full(const he_type *type) {
+  if (type->kind != HE_NUMBER || type->places > 0)
+    return false;
   he_type full;
   he_type_init(&full);
   he_type_set_bits(&full, he_type_bits(type), he_type_is_signed(type));

@@ -42,7 +42,7 @@ size_t he_type_bits(const he_type *type);
 /* With the NA bit. */
 size_t he_type_stored_bits(const he_type *type);
 bool he_type_is_signed(const he_type *type);
-/* True if the range is all that its bits can hold, as for iN and uN. */
+/* True for iN and uN: numbers without places, whose range is all that their bits can hold. */
 bool he_type_is_full(const he_type *type);
 bool he_type_is_constant(const he_type *type);
 bool he_type_holds(const he_type *type, const mpz_t value);

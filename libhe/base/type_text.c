@@ -210,10 +210,6 @@ static const char *name_of(const he_type *type) {
   return NULL;
 }
 
-static bool is_width(const he_type *type) {
-  return type->kind == HE_NUMBER && type->places == 0 && he_type_is_full(type);
-}
-
 static size_t range_bytes(const he_type *type) {
   return he_type_value_bytes(type, type->low) + he_type_value_bytes(type, type->high) + 2;
 }
@@ -228,7 +224,7 @@ char *he_type_text(const he_type *type) {
     return he_text_copy(name, strlen(name));
   const size_t size = range_bytes(type);
   char *text = he_alloc(size, 1);
-  if (text && is_width(type))
+  if (text && he_type_is_full(type))
     (void)snprintf(text, size, "%c%zu", he_type_is_signed(type) ? 'i' : 'u', he_type_bits(type));
   else if (text)
     print_range(text, type);
@@ -243,7 +239,7 @@ he_status he_type_check(const he_type *type, const mpz_t value, he_error *error)
     print_bound(number, type, value);
   if (range_bytes(type) <= sizeof range)
     print_range(range, type);
-  if (!is_width(type))
+  if (!he_type_is_full(type))
     return HE_FAIL(error, HE_ERR_RANGE, "%s is outside the range %s", number,
                    range[0] ? range : "of its type");
   return HE_FAIL(error, HE_ERR_RANGE, "%s is outside the type %c%zu%s%s", number,

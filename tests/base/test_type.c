@@ -42,6 +42,7 @@ START_TEST(types_have_the_fewest_bits) {
   ck_assert_uint_eq(he_type_bits(&type), good[_i].bits);
   char *text = he_type_text(&type);
   ck_assert_str_eq(text, good[_i].printed);
+  ck_assert(he_type_is_full(&type) == (strchr("iu", text[0]) != NULL));
   he_free(text);
   he_type_clear(&type);
 }

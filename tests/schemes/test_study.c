@@ -61,8 +61,8 @@ START_TEST(a_day_of_over_a_minute_is_extrapolated) {
 END_TEST
 
 START_TEST(a_bad_day_is_refused) {
-  static const char *const cases[][2] = {{"printf '800\\n2048\\n'", "beat 2 is not from 0 to 2047"},
-                                         {"printf '800\\n-1\\n'", "beat 2 is not from 0 to 2047"},
+  static const char *const cases[][2] = {{"printf '800\\n2048\\n'", "is outside 0..2047"},
+                                         {"printf '800\\n-1\\n'", "is outside 0..2047"},
                                          {"printf '800\\nNA\\n800\\n'", "beat 2 is not"},
                                          {"yes 2000 | head -n 140000", "lasts 2^28 ms"},
                                          {"true", "no table"}};
