@@ -15,6 +15,7 @@ typedef struct {
   const char *preset, *circuit_out;
   bool public_literals, public_missing;
   uint64_t rows, slots, decimals; /* the first two are 0 until they are given */
+  table_options pooling;
   assignment_list inputs;
   app_words files;
   he_params *own_params;
@@ -38,6 +39,7 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
       {"slots", "N", "with N slots", .number = &d->slots, .least = 1, .most = MAX_SLOTS},
       {"decimals", "D", "decimal places of mean, var and sd (default: 0)", .number = &d->decimals,
        .most = MAX_DECIMALS},
+      TABLE_OPTIONS(&d->pooling),
       {"emit-circuit", "FILE", "write the circuit in Bristol Fashion", .text = &d->circuit_out},
       {0}};
   const app_command command = {
@@ -118,7 +120,7 @@ static app_status sketch_inputs(app_context *app, dry_run *d, const he_params *p
 static app_status cost_of_job(app_context *app, dry_run *d, const he_params *params) {
   APP_TRY(sketch_inputs(app, d, params));
   APP_TRY(job_of_tables(app, &d->job, &d->source, d->work.program, d->tables, d->table_count,
-                        d->decimals));
+                        d->decimals, &d->pooling));
   app_step_begin(app, "counting");
   return source_check(app, &d->source, he_job_cost(app->ev, &d->cost, d->job));
 }

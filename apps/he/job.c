@@ -16,6 +16,7 @@ app_status job_read_options(app_context *app, file_job *run, const char *name, c
       SOURCE_OPTIONS(&run->source),
       {"decimals", "D", "decimal places of mean, var and sd (default: 0)", .number = &run->decimals,
        .most = MAX_DECIMALS},
+      TABLE_OPTIONS(&run->pooling),
       {"checkpoint", "DIR", "keep finished chunks in DIR, and resume from them",
        .text = &run->checkpoint},
       {0}};
@@ -54,10 +55,12 @@ static void warn_about_table(app_context *app, const json_t *input_names, const 
 
 app_status job_of_tables(app_context *app, he_job **out, const program_source *source,
                          const he_program *program, he_table *const *tables, size_t count,
-                         uint64_t decimals) {
+                         uint64_t decimals, const table_options *pooling) {
   app_step_begin(app, "compiling");
   const he_status status =
-      he_job_new(app->ev, out, program, (const he_table *const *)tables, count, (unsigned)decimals);
+      he_job_new_by(app->ev, out, program, (const he_table *const *)tables, count,
+                    (unsigned)decimals, pooling->by.items, pooling->by.count,
+                    (pooling->overall ? HE_OVERALL : 0) | (pooling->join ? HE_JOIN : 0));
   app_step_end(app);
   return source_check(app, source, status);
 }
@@ -69,9 +72,11 @@ static app_status load_tables(app_context *app, file_job *run) {
     APP_TRY(app_load_table(app, &run->tables[i], app->operands.items[i], NULL, NULL));
   /* The job names both files if two of them differ in their keys. */
   APP_TRY(job_of_tables(app, &run->job, &run->source, run->program, run->tables, run->table_count,
-                        run->decimals));
+                        run->decimals, &run->pooling));
   APP_TRY(app_check_owner(app, run->tables[0], app->operands.items[0], run->key, run->key_path));
   json_t *input_names = source_input_names(run->program);
+  for (size_t i = 0; i < run->pooling.by.count; i++)
+    app_json_set(input_names, run->pooling.by.items[i], json_true());
   for (size_t i = 0; i < run->table_count; i++)
     warn_about_table(app, input_names, run->tables[i], app->operands.items[i]);
   json_decref(input_names);

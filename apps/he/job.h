@@ -7,11 +7,25 @@
 
 enum { MAX_DECIMALS = 100 };
 
+/* How a job takes its tables. */
+typedef struct {
+  app_words by;
+  bool overall, join;
+} table_options;
+
+#define TABLE_OPTIONS(options) \
+  {"by", "NAME", "group by a label, or by an encrypted bool or list (default: every label)", \
+   .list = &(options)->by}, \
+      {"overall", NULL, "make no groups", .flag = &(options)->overall}, { \
+    "join", NULL, "put tables side by side, row by row", .flag = &(options)->join \
+  }
+
 /* Zeroed, it is ready for job_prepare or job_clear. */
 typedef struct {
   program_source source;
   const char *key_path, *out_path, *checkpoint;
   uint64_t decimals;
+  table_options pooling;
   he_key *key;
   he_program *program;
   he_table **tables;
@@ -37,6 +51,6 @@ void job_clear(file_job *run);
 /* Makes a job, and names the files if they do not belong together. */
 app_status job_of_tables(app_context *app, he_job **out, const program_source *source,
                          const he_program *program, he_table *const *tables, size_t count,
-                         uint64_t decimals);
+                         uint64_t decimals, const table_options *pooling);
 
 #endif

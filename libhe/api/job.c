@@ -48,8 +48,9 @@ void he_job_free(he_job *job) {
 }
 
 static he_status set_up(he_job *job, const he_program *program, const he_table *const *tables,
-                        size_t count, unsigned decimals, he_error *error) {
-  HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, error));
+                        size_t count, unsigned decimals, he_job_choices choices, he_error *error) {
+  HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, choices,
+                               error));
   HE_TRY(he_partition_init(&job->partition, &job->program, error));
   job->done = he_alloc(job->partition.piece_count, sizeof *job->done);
   return job->done ? HE_OK : HE_FAIL_MEMORY(error);
@@ -57,16 +58,27 @@ static he_status set_up(he_job *job, const he_program *program, const he_table *
 
 he_status he_job_new(he_evaluator *ev, he_job **out, const he_program *program,
                      const he_table *const *tables, size_t count, unsigned decimals) {
-  HE_ENTER(ev, out && program && tables);
+  return he_job_new_by(ev, out, program, tables, count, decimals, NULL, 0, 0);
+}
+
+he_status he_job_new_by(he_evaluator *ev, he_job **out, const he_program *program,
+                        const he_table *const *tables, size_t count, unsigned decimals,
+                        const char *const *by, size_t by_count, unsigned flags) {
+  HE_ENTER(ev, out && program && tables && (by || !by_count));
+  const he_job_choices choices = {by, by_count, flags};
   he_error *error = &ev->work.error;
   for (size_t i = 0; i < count; i++)
     HE_ENTER(ev, tables[i]);
+  for (size_t i = 0; i < by_count; i++)
+    HE_ENTER(ev, by[i]);
+  if (flags & ~(unsigned)(HE_OVERALL | HE_JOIN))
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "unknown flags %#x", flags);
   if (count == 0)
     return HE_FAIL(error, HE_ERR_ARGUMENT, "a job needs at least one table");
   HE_TRY(he_places_check(decimals, error));
   he_job *job = he_alloc(1, sizeof *job);
   const he_status status =
-      job ? set_up(job, program, tables, count, decimals, error) : HE_FAIL_MEMORY(error);
+      job ? set_up(job, program, tables, count, decimals, choices, error) : HE_FAIL_MEMORY(error);
   if (status == HE_OK)
     *out = job;
   else
@@ -97,14 +109,12 @@ he_status he_job_cost(he_evaluator *ev, he_cost **out, const he_job *job) {
   return he_job_estimate(out, &job->partition, &ev->work);
 }
 
-static he_status check_tables(he_evaluator *ev, const he_job *job, const char *path) {
-  const he_job_inputs *inputs = &job->program.inputs;
-  for (size_t i = 0; i < inputs->stacked_count + inputs->single_count; i++) {
-    const he_table *table =
-        i < inputs->stacked_count ? inputs->stacked[i] : inputs->singles[i - inputs->stacked_count];
-    HE_TRY(he_table_check_real(table, &ev->work.error));
-    HE_TRY(he_key_check_owns(ev->key, he_table_keyed(table), &ev->work.error));
-    if (path && he_input_is_at(&table->input, path))
+static he_status check_tables(he_evaluator *ev, const he_table *const *tables, size_t count,
+                              const char *path) {
+  for (size_t i = 0; i < count; i++) {
+    HE_TRY(he_table_check_real(tables[i], &ev->work.error));
+    HE_TRY(he_key_check_owns(ev->key, he_table_keyed(tables[i]), &ev->work.error));
+    if (path && he_input_is_at(&tables[i]->input, path))
       return HE_FAIL(&ev->work.error, HE_ERR_IO, "%.400s: it is an input, and is not overwritten",
                      path);
   }
@@ -118,7 +128,10 @@ static void note_held_memory(he_evaluator *ev, const he_job *job) {
 static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
   HE_TRY(he_evaluator_ready(ev));
   note_held_memory(ev, job);
-  return check_tables(ev, job, path);
+  const he_pool *pool = &job->program.inputs.pool;
+  HE_TRY(check_tables(ev, pool->stacked, pool->stacked_count, path));
+  HE_TRY(check_tables(ev, pool->joined, pool->joined_count, path));
+  return check_tables(ev, pool->singles, pool->single_count, path);
 }
 
 static he_status start(he_job *job, const char *path, const char *checkpoint, he_error *error) {

@@ -87,7 +87,4 @@ typedef struct {
   const uint8_t *bytes;
 } he_packed;
 
-/* Fresh runs have independent noise, unless they agree in this many first bytes. */
-enum { HE_RUN_ID_BYTES = 32 };
-
 #endif

@@ -12,6 +12,12 @@ he_bound he_bits_bound(const he_bits *bits, size_t index) {
   return he_load_u64(bits->bounds + (bits->packed.packing == HE_PACKED_WHOLE ? 8 * index : 0));
 }
 
+/* Such a run begins with its seed, or with a uniform mask. */
+uint64_t he_bits_id(const he_bits *bits, const he_params *params) {
+  const he_packed *packed = &bits->packed;
+  return packed->bytes && params->tally[packed->packing].bits ? he_load_u64(packed->bytes) | 1 : 0;
+}
+
 double he_bits_noise(const he_bits *bits, const he_params *params) {
   double largest = 0;
   for (size_t i = 0; i < bound_count(bits->packed.packing, bits->packed.count); i++) {

@@ -12,6 +12,9 @@ typedef struct {
 } he_bits;
 
 he_bound he_bits_bound(const he_bits *bits, size_t index);
+/* Runs that tallies can sum have independent noise, unless this is the same for both. It is 0 for
+ * any other run, and in a dry run on declared inputs. */
+uint64_t he_bits_id(const he_bits *bits, const he_params *params);
 /* log2 of the largest bound. */
 double he_bits_noise(const he_bits *bits, const he_params *params);
 

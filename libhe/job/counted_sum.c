@@ -45,8 +45,8 @@ static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, he_weig
     mpz_add(sum->columns->constant, sum->columns->constant, term.weight);
   if (fixed >= 0)
     return true;
-  const bool is_alike = sum->columns->count == 0 || sum->packing == stored.packing;
-  sum->packing = is_alike ? stored.packing : HE_PACKED_WHOLE;
+  const bool is_alike = sum->columns->count == 0 || sum->packing == stored.summary->packing;
+  sum->packing = is_alike ? stored.summary->packing : HE_PACKED_WHOLE;
   return he_linear_form_add(sum->columns, term.input,
                             HE_MIN(term.bit, (uint32_t)stored.column->bits - 1), term.weight);
 }
@@ -98,22 +98,48 @@ static bool are_of_one_class(const he_job_inputs *inputs, size_t a, size_t b) {
   for (size_t i = 0; i < inputs->input_count; i++) {
     const he_stored_column x = he_job_inputs_column(inputs, a, i),
                            y = he_job_inputs_column(inputs, b, i);
-    if (x.column &&
-        (x.packing != y.packing || strcmp(x.column->type_text, y.column->type_text) != 0))
+    if (x.column && (x.summary->packing != y.summary->packing ||
+                     strcmp(x.column->type_text, y.column->type_text) != 0))
       return false;
   }
   return true;
 }
 
-/* Tables that begin with the same run were copied, or encrypted from one seed. Their noise is then
- * the same, and a tally needs it to be independent. */
-static bool repeats_a_table(const he_job_inputs *inputs, size_t table) {
-  static const uint8_t none[HE_RUN_ID_BYTES];
-  const uint8_t *run = inputs->stacked[table]->first_run;
-  for (size_t t = 0; t < table && memcmp(run, none, sizeof none) != 0; t++)
-    if (memcmp(run, inputs->stacked[t]->first_run, HE_RUN_ID_BYTES) == 0)
-      return true;
+/* The first runs of the inputs so far. Two are the same if one was copied from the other, or both
+ * were encrypted from one seed. Their noise is then the same, and a tally needs it independent. */
+typedef struct {
+  uint64_t *ids;
+  size_t count, capacity;
+  he_index index;
+  uint64_t wanted;
+  bool failed;
+} run_set;
+
+static bool is_wanted(const void *context, uint32_t item) {
+  const run_set *set = context;
+  return set->ids[item] == set->wanted;
+}
+
+/* True if it was there already. */
+static bool add_run(run_set *set, uint64_t id) {
+  const uint32_t hash = he_index_hash(0, &id, sizeof id);
+  set->wanted = id;
+  if (id == 0 || set->failed || he_index_find(&set->index, hash, is_wanted, set) != HE_ABSENT)
+    return id != 0;
+  set->failed = !he_reserve(&set->ids, &set->capacity, set->count + 1, sizeof id) ||
+                !he_index_add(&set->index, hash, (uint32_t)set->count);
+  if (!set->failed)
+    set->ids[set->count++] = id;
   return false;
+}
+
+static bool repeats_a_run(run_set *seen, const he_job_inputs *inputs, size_t table) {
+  bool repeats = false;
+  for (size_t i = 0; i < inputs->input_count; i++) {
+    const he_column_summary *summary = he_job_inputs_column(inputs, table, i).summary;
+    repeats = (summary && add_run(seen, summary->first_run)) || repeats;
+  }
+  return repeats;
 }
 
 static uint32_t find_class(const he_counted_sums *sums, const he_job_inputs *inputs, size_t table) {
@@ -129,15 +155,20 @@ he_status he_counted_sums_init(he_counted_sums *out, const he_job_inputs *inputs
   *out = (he_counted_sums){.result_count = rows->result_count};
   if (!he_params_have_tallies(params) || rows->results[0].fold == HE_FOLD_NONE)
     return HE_OK;
-  out->class_of = he_alloc(inputs->stacked_count, sizeof *out->class_of);
+  out->class_of = he_alloc(inputs->pool.stacked_count, sizeof *out->class_of);
   if (!out->class_of)
     return HE_FAIL_MEMORY(error);
-  for (size_t t = 0; t < inputs->stacked_count; t++) {
-    const bool repeats = repeats_a_table(inputs, t);
+  run_set seen = {0};
+  for (size_t i = 0; i < inputs->input_count; i++)
+    if (inputs->inputs[i].cells)
+      (void)add_run(&seen, he_bits_id(&inputs->inputs[i].cells->bits, params));
+  for (size_t t = 0; t < inputs->pool.stacked_count && !seen.failed; t++) {
+    const bool repeats = repeats_a_run(&seen, inputs, t);
     out->class_of[t] = repeats ? NO_CLASS : find_class(out, inputs, t);
-    if (!repeats && out->class_of[t] == NO_CLASS &&
-        add_class(out, inputs, rows, params, t) != HE_OK)
-      return HE_FAIL_MEMORY(error);
+    if (!repeats && out->class_of[t] == NO_CLASS)
+      seen.failed = add_class(out, inputs, rows, params, t) != HE_OK;
   }
-  return HE_OK;
+  he_free(seen.ids);
+  he_free(seen.index.slots);
+  return seen.failed ? HE_FAIL_MEMORY(error) : HE_OK;
 }

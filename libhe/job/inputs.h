@@ -1,40 +1,49 @@
-/* The tables of a job, matched with each other and with the names that a program uses. */
+/* The names that a program and --by use, matched with the columns, labels and values of a pool. */
 #ifndef HE_JOB_INPUTS_H
 #define HE_JOB_INPUTS_H
 
+#include "job/pool.h"
 #include "program/bound_circuit.h"
 #include "program/source.h"
-#include "table/table.h"
+
+/* As he_job_new_by takes them. */
+typedef struct {
+  const char *const *by;
+  size_t by_count;
+  unsigned flags;
+} he_job_choices;
 
 typedef struct {
   const char *name;
-  he_type type; /* wide enough for every stacked table */
-  /* Of a single value; NULL for a column. */
-  const he_cells *cells;
+  he_type type;          /* wide enough for every stacked table */
+  const he_cells *cells; /* of a single value; NULL for a column or a label */
+  bool is_label;
+  bool has_missing; /* some cell is publicly missing */
+  size_t beside;    /* of a column: which of the tables side by side has it */
 } he_job_input;
 
 typedef struct {
-  const he_table **stacked; /* the tables with rows, in order */
-  size_t stacked_count;
-  const he_table **singles;
-  he_chunk *single_chunks;
-  size_t single_count;
-
-  he_job_input *inputs; /* [input of the source] */
+  he_pool pool;
+  he_job_input *inputs; /* those of the source, and then any that only --by names */
   he_binding *bindings;
   size_t input_count;
   bool uses_columns;
+
+  const char *group_labels[HE_MAX_LABELS]; /* the headings that group, in order */
+  size_t group_label_count;
+  size_t by[HE_MAX_LABELS], by_count; /* the encrypted columns that group, among `inputs` */
 } he_job_inputs;
 
 /* There is at least one table. Clear it even after a failure. */
 he_status he_job_inputs_init(he_job_inputs *out, const he_source *source,
-                             const he_table *const *tables, size_t count, he_error *error);
+                             const he_table *const *tables, size_t count, he_job_choices choices,
+                             he_error *error);
 void he_job_inputs_clear(he_job_inputs *inputs);
 
-/* A column as one stacked table stores it. `column` is NULL for a single value. */
+/* A column at one place in the stack. Both are NULL for a single value or a label. */
 typedef struct {
   const he_column *column;
-  he_packing packing; /* as in he_column_summary */
+  const he_column_summary *summary;
 } he_stored_column;
 
 he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table, size_t input);

@@ -1,5 +1,8 @@
 #include "job/partition.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 #include "base/endian.h"
 #include "base/memory.h"
 
@@ -45,29 +48,49 @@ static he_status add_span(he_partition *partition, he_chunk_span span, he_error 
   return HE_OK;
 }
 
+/* The rows from first_row on, until a chunk ends in any of the tables side by side. */
+static he_status find_rows(he_piece *out, const he_pool *pool, uint32_t table, uint32_t first_row,
+                           he_error *error) {
+  *out = (he_piece){table, first_row, .rows = UINT32_MAX};
+  const he_table *beside;
+  for (size_t i = 0; (beside = he_pool_beside(pool, table, i)); i++) {
+    const he_chunk_entry entry =
+        he_table_chunk_entry(beside, he_table_find_chunk(beside, first_row));
+    const uint32_t skipped = first_row - (uint32_t)entry.first_row;
+    if (skipped % entry.block_rows != 0 || (i > 0 && entry.block_rows != out->block_rows))
+      return HE_FAIL(
+          error, HE_ERR_FORMAT,
+          "%.400s cannot be joined: its row %" PRIu32
+          " is in another slot than in the other tables; encrypt their columns as one table",
+          beside->origin, first_row + 1);
+    out->block_rows = entry.block_rows;
+    out->rows = HE_MIN(out->rows, entry.rows - skipped);
+  }
+  out->blocks = he_blocks_for(out->rows, out->block_rows);
+  return HE_OK;
+}
+
 static he_status cut_table(he_partition *partition, uint32_t index, double row_seconds,
                            he_error *error) {
-  const he_table *table = partition->program->inputs.stacked[index];
+  const he_pool *pool = &partition->program->inputs.pool;
+  const he_table *table = pool->stacked[index];
   const uint32_t most_blocks = blocks_per_piece(partition->program, index, row_seconds);
-  for (uint32_t chunk = 0, alike; chunk < table->chunk_count; chunk += alike) {
-    const he_chunk_entry entry = he_table_chunk_entry(table, chunk);
-    const uint32_t blocks = he_blocks_for(entry.rows, entry.block_rows);
-    alike = table->is_sketch ? HE_MAX((uint32_t)table->chunk_count - chunk - 1, 1) : 1;
-    const he_chunk_span span = {index, chunk, alike, blocks, he_blocks_for(blocks, most_blocks), 0};
+  for (uint32_t row = 0; row < table->rows;) {
+    he_chunk_span span = {.chunks = 1};
+    HE_TRY(find_rows(&span.first_chunk, pool, index, row, error));
+    if (table->is_sketch && pool->joined_count == 0)
+      span.chunks = (uint32_t)(table->rows - row) / span.first_chunk.rows;
+    span.pieces = he_blocks_for(span.first_chunk.blocks, most_blocks);
     HE_TRY(add_span(partition, span, error));
+    row += span.chunks * span.first_chunk.rows;
   }
   return HE_OK;
 }
 
 static he_status cut_rows(he_partition *partition, he_error *error) {
-  uint64_t rows = 0;
-  for (size_t t = 0; t < partition->program->inputs.stacked_count; t++)
-    rows += partition->program->inputs.stacked[t]->rows;
-  if (rows > HE_MAX_ROWS)
-    return HE_FAIL(error, HE_ERR_LIMIT, "a job has at most %d rows", HE_MAX_ROWS);
   double row_seconds = 0;
   HE_TRY(price_row(&row_seconds, partition->program, error));
-  for (uint32_t t = 0; t < partition->program->inputs.stacked_count; t++)
+  for (uint32_t t = 0; t < partition->program->inputs.pool.stacked_count; t++)
     HE_TRY(cut_table(partition, t, row_seconds, error));
   if (partition->piece_count > MOST_PIECES)
     return HE_FAIL(
@@ -80,7 +103,9 @@ static he_status cut_rows(he_partition *partition, he_error *error) {
 static he_status cut(he_partition *partition, he_error *error) {
   if (partition->program->inputs.uses_columns)
     return cut_rows(partition, error);
-  return add_span(partition, (he_chunk_span){.chunks = 1, .blocks = 1, .pieces = 1}, error);
+  return add_span(
+      partition,
+      (he_chunk_span){{.rows = 1, .block_rows = 1, .blocks = 1}, .chunks = 1, .pieces = 1}, error);
 }
 
 he_piece he_partition_piece(const he_partition *partition, size_t index) {
@@ -91,10 +116,13 @@ he_piece he_partition_piece(const he_partition *partition, size_t index) {
   }
   const he_chunk_span *span = &partition->spans[low];
   const uint32_t within = (uint32_t)(index - span->first_piece);
-  const uint32_t even = he_blocks_for(span->blocks, span->pieces);
-  const uint32_t first_block = within % span->pieces * even;
-  return (he_piece){span->table, span->first_chunk + within / span->pieces, first_block,
-                    HE_MIN(even, span->blocks - first_block)};
+  he_piece piece = span->first_chunk;
+  const uint32_t even = he_blocks_for(piece.blocks, span->pieces) * piece.block_rows;
+  const uint32_t skipped = within % span->pieces * even;
+  piece.first_row += within / span->pieces * piece.rows + skipped;
+  piece.rows = HE_MIN(even, piece.rows - skipped);
+  piece.blocks = he_blocks_for(piece.rows, piece.block_rows);
+  return piece;
 }
 
 static he_status digest_tables(he_digest *digest, const he_table *const *tables, size_t count,
@@ -117,6 +145,15 @@ he_status he_partition_init(he_partition *out, const he_bound_program *program, 
                            {&program->source->digest, HE_DIGEST_BYTES},
                            {pieces, sizeof pieces}};
   HE_TRY(he_digest_of(&out->digest, start, HE_COUNT_OF(start), error));
-  HE_TRY(digest_tables(&out->digest, inputs->stacked, inputs->stacked_count, error));
-  return digest_tables(&out->digest, inputs->singles, inputs->single_count, error);
+  for (size_t i = 0; i < program->label_count + inputs->by_count; i++) {
+    const char *name = i < program->label_count
+                           ? program->label_headings[i]
+                           : inputs->inputs[inputs->by[i - program->label_count]].name;
+    const he_span next[] = {{&out->digest, HE_DIGEST_BYTES}, {name, strlen(name) + 1}};
+    HE_TRY(he_digest_of(&out->digest, next, HE_COUNT_OF(next), error));
+  }
+  const he_pool *pool = &inputs->pool;
+  HE_TRY(digest_tables(&out->digest, pool->stacked, pool->stacked_count, error));
+  HE_TRY(digest_tables(&out->digest, pool->joined, pool->joined_count, error));
+  return digest_tables(&out->digest, pool->singles, pool->single_count, error);
 }

@@ -4,18 +4,20 @@
 
 #include "job/bound_program.h"
 
-/* Some blocks of one stored chunk. The public header calls these the job's chunks. A program on
- * single values has one piece of one row. */
+/* Whole blocks of rows, which lie within one stored chunk of each table that they come from. The
+ * public header calls these the job's chunks. A program on single values has one piece of one row.
+ */
 typedef struct {
   uint32_t table; /* among those stacked */
-  uint32_t chunk, first_block, blocks;
+  uint32_t first_row, rows, block_rows, blocks;
 } he_piece;
 
 /* Consecutive chunks that are alike in every way, and so are cut alike: into pieces of one size,
- * but for a smaller last one. Only a sketch has more than one chunk in a span. */
+ * but for a smaller last one. Only a sketch has more than one chunk in a span. Joined tables have
+ * a span wherever none of them begins a new chunk. */
 typedef struct {
-  uint32_t table, first_chunk, chunks;
-  uint32_t blocks, pieces; /* of each chunk */
+  he_piece first_chunk;
+  uint32_t chunks, pieces; /* pieces in each chunk */
   size_t first_piece;
 } he_chunk_span;
 

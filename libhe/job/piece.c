@@ -16,10 +16,10 @@ typedef struct {
   he_word *results; /* [block][result], once a fold or an output has needed them */
   uint8_t *missing; /* [result][row] */
 
-  const char **labels; /* those that occur, sorted */
-  size_t label_count;
+  const char **keys; /* of the groups that occur, sorted */
+  size_t key_count;
   he_word *terms;  /* [block] */
-  uint8_t **masks; /* [label][result], each [block][slot], kept until the circuit has run */
+  uint8_t **masks; /* [group][result], each [block][slot], kept until the circuit has run */
 } piece_circuit;
 
 static void find_missing(piece_circuit *c, size_t index) {
@@ -80,8 +80,7 @@ static he_status compute_rows(piece_circuit *c, he_buffer *out) {
     output_column(c, r);
   HE_TRY(he_bound_circuit_run(&c->bound, c->machine, &c->outputs));
   he_chunk_begin(out, c->rows, c->block_rows);
-  for (uint32_t row = 0; c->program->label_heading && row < c->rows; row++)
-    he_buffer_put_text(out, he_piece_label(c->stored, row));
+  he_buffer_put(out, c->stored->keys.bytes, c->stored->keys.size);
   for (size_t r = 0, first = 0; r < c->result_count; r++) {
     const size_t count = c->blocks * he_type_bits(&c->program->rows.results[r].type);
     const he_bits bits = he_outputs_slice(&c->outputs, params, first, count);
@@ -94,26 +93,27 @@ static he_status compute_rows(piece_circuit *c, he_buffer *out) {
 
 /* ---- Folds -------------------------------------------------------------------------------- */
 
-static int compare_labels(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
+static int compare_keys(const void *a, const void *b, void *count) {
+  return he_group_key_compare(*(const char *const *)a, *(const char *const *)b, *(size_t *)count);
 }
 
-static void find_labels(piece_circuit *c) {
+static void find_keys(piece_circuit *c) {
   for (uint32_t row = 0; row < c->rows; row++)
-    c->labels[row] = he_piece_label(c->stored, row);
-  qsort((void *)c->labels, c->rows, sizeof(char *), compare_labels);
+    c->keys[row] = he_piece_key(c->stored, row);
+  size_t count = c->program->label_count;
+  qsort_r((void *)c->keys, c->rows, sizeof(char *), compare_keys, &count);
   for (uint32_t row = 0; row < c->rows; row++)
-    if (row == 0 || strcmp(c->labels[row], c->labels[c->label_count - 1]) != 0)
-      c->labels[c->label_count++] = c->labels[row];
+    if (row == 0 || he_group_key_compare(c->keys[row], c->keys[c->key_count - 1], count) != 0)
+      c->keys[c->key_count++] = c->keys[row];
 }
 
-/* Sets the slots whose rows have the label and the result, and counts them. */
-static uint32_t mark_slots(const piece_circuit *c, uint8_t *masks, const char *label,
-                           size_t result) {
+/* Sets the slots whose rows are of the group and the result, and counts them. */
+static uint32_t mark_slots(const piece_circuit *c, uint8_t *masks, const char *key, size_t result) {
   uint32_t count = 0;
   for (uint32_t row = 0; row < c->rows; row++) {
     const bool is_on =
-        !c->missing[result * c->rows + row] && strcmp(he_piece_label(c->stored, row), label) == 0;
+        !c->missing[result * c->rows + row] &&
+        he_group_key_compare(he_piece_key(c->stored, row), key, c->program->label_count) == 0;
     masks[row / c->block_rows * c->program->params->slots + row % c->block_rows] = is_on;
     count += is_on;
   }
@@ -164,12 +164,12 @@ static void fold_blocks(piece_circuit *c, he_partial *out, const uint8_t *masks,
   he_word_clear(&folded);
 }
 
-static he_status build_share(piece_circuit *c, he_share *out, uint8_t *masks, const char *label,
+static he_status build_share(piece_circuit *c, he_share *out, uint8_t *masks, const char *key,
                              size_t index) {
   const he_result *result = &c->program->rows.results[index];
   const he_counted_sum *sum =
       he_counted_sum_of_table(&c->program->counted, c->stored->piece.table, index);
-  out->rows = mark_slots(c, masks, label, index);
+  out->rows = mark_slots(c, masks, key, index);
   if (out->rows == 0 || result->fold == HE_FOLD_COUNT)
     return HE_OK;
   if (sum)
@@ -183,21 +183,21 @@ static he_status build_share(piece_circuit *c, he_share *out, uint8_t *masks, co
 
 static he_status build_shares(piece_circuit *c, he_piece_result *out) {
   he_error *error = &c->machine->work->error;
-  c->labels = he_alloc(c->rows, sizeof(char *));
-  if (!c->labels)
+  c->keys = he_alloc(c->rows, sizeof(char *));
+  if (!c->keys)
     return HE_FAIL_MEMORY(error);
-  find_labels(c);
-  c->masks = he_alloc(c->label_count * c->result_count, sizeof *c->masks);
+  find_keys(c);
+  c->masks = he_alloc(c->key_count * c->result_count, sizeof *c->masks);
   if (!c->masks)
     return HE_FAIL_MEMORY(error);
-  for (size_t g = 0; g < c->label_count; g++) {
-    he_share *shares = he_piece_result_add_group(out, c->labels[g], c->result_count);
+  for (size_t g = 0; g < c->key_count; g++) {
+    he_share *shares = he_piece_result_add_group(out, c->keys[g], c->program);
     for (size_t r = 0; r < c->result_count; r++) {
       uint8_t *masks = c->masks[g * c->result_count + r] =
           he_alloc(c->blocks, c->program->params->slots);
       if (!shares || !masks)
         return HE_FAIL_MEMORY(error);
-      HE_TRY(build_share(c, &shares[r], masks, c->labels[g], r));
+      HE_TRY(build_share(c, &shares[r], masks, c->keys[g], r));
     }
   }
   return HE_OK;
@@ -243,11 +243,11 @@ he_status he_piece_compute(he_piece_result *out, const he_bound_program *program
                      .block_rows = rows->block_rows};
   he_piece_result_clear(out);
   const he_status status = compute(&c, out);
-  for (size_t i = 0; c.masks && i < c.label_count * c.result_count; i++)
+  for (size_t i = 0; c.masks && i < c.key_count * c.result_count; i++)
     he_free(c.masks[i]);
   he_free((void *)c.masks);
   he_words_free(c.terms, c.blocks);
-  he_free((void *)c.labels);
+  he_free((void *)c.keys);
   he_free(c.missing);
   he_words_free(c.results, c.blocks * c.result_count);
   he_words_free(c.inputs, program->inputs.input_count);

@@ -10,7 +10,7 @@ static void clear_group(he_group_shares *group) {
     he_buffer_clear(&group->shares[r].counts.tallies.stored);
   }
   he_free(group->shares);
-  he_free(group->label);
+  he_free(group->key);
 }
 
 void he_piece_result_clear(he_piece_result *result) {
@@ -21,14 +21,16 @@ void he_piece_result_clear(he_piece_result *result) {
   *result = (he_piece_result){0};
 }
 
-he_share *he_piece_result_add_group(he_piece_result *result, const char *label, size_t count) {
+he_share *he_piece_result_add_group(he_piece_result *result, const char *key,
+                                    const he_bound_program *program) {
+  const size_t count = program->rows.result_count;
   if (!he_reserve(&result->groups, &result->group_capacity, result->group_count + 1,
                   sizeof *result->groups))
     return NULL;
   he_group_shares *group = &result->groups[result->group_count++];
-  *group = (he_group_shares){he_text_copy(label, strlen(label)), he_alloc(count, sizeof(he_share)),
-                             count};
-  return group->label ? group->shares : NULL;
+  *group = (he_group_shares){he_text_copy(key, he_group_key_bytes(key, program->label_count)),
+                             he_alloc(count, sizeof(he_share)), count};
+  return group->key ? group->shares : NULL;
 }
 
 static void write_share(he_buffer *out, const he_share *share, const he_params *params) {
@@ -50,7 +52,8 @@ void he_piece_result_write(he_buffer *out, const he_piece_result *result,
   }
   he_buffer_put_u32(out, (uint32_t)result->group_count);
   for (size_t g = 0; g < result->group_count; g++) {
-    he_buffer_put_text(out, result->groups[g].label);
+    const char *key = result->groups[g].key;
+    he_buffer_put(out, key, he_group_key_bytes(key, program->label_count));
     for (size_t r = 0; r < result->groups[g].share_count; r++)
       write_share(out, &result->groups[g].shares[r], program->params);
   }
@@ -96,8 +99,12 @@ he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
   }
   const he_lowered *rows = &program->rows;
   for (uint32_t left = he_reader_u32(reader); left > 0; left--) {
-    const char *label = he_reader_text(reader, program->label_heading ? HE_MAX_TEXT_BYTES : 0);
-    he_share *shares = he_piece_result_add_group(out, label, rows->result_count);
+    const char *key = (const char *)reader->next;
+    for (size_t i = 0; i < program->label_count; i++)
+      (void)he_reader_text(reader, HE_MAX_TEXT_BYTES);
+    if (reader->failed)
+      return HE_FAIL_LENGTH(error);
+    he_share *shares = he_piece_result_add_group(out, key, program);
     if (!shares)
       return HE_FAIL_MEMORY(error);
     for (size_t r = 0; r < rows->result_count; r++)

@@ -3,6 +3,7 @@
 #define HE_JOB_PIECE_RESULT_H
 
 #include "job/bit_counts.h"
+#include "job/group_key.h"
 
 /* What a piece adds to one fold of one group. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 } he_share;
 
 typedef struct {
-  char *label;
+  char *key;
   he_share *shares; /* [result of the rows] */
   size_t share_count;
 } he_group_shares;
@@ -27,8 +28,9 @@ typedef struct {
 
 /* Leaves it zeroed. */
 void he_piece_result_clear(he_piece_result *result);
-/* Adds a group, and returns its `count` empty shares. NULL if memory ran out. */
-he_share *he_piece_result_add_group(he_piece_result *result, const char *label, size_t count);
+/* Adds a group, and returns its empty shares. NULL if memory ran out. */
+he_share *he_piece_result_add_group(he_piece_result *result, const char *key,
+                                    const he_bound_program *program);
 
 void he_piece_result_write(he_buffer *out, const he_piece_result *result,
                            const he_bound_program *program);

@@ -2,23 +2,35 @@
 #ifndef HE_JOB_PIECE_ROWS_H
 #define HE_JOB_PIECE_ROWS_H
 
+#include "job/group_key.h"
 #include "job/partition.h"
 
-/* `column` is NULL for a single value. */
+/* `column` is NULL for a single value or a label. */
 typedef struct {
   const he_column *column;
   const he_cells *cells;
   uint32_t first_row; /* of the piece, among `cells` */
+  size_t label;       /* of a label: its place in the table */
 } he_piece_column;
 
-/* Starts zeroed. It keeps the last chunk read, since the next piece is often in it. */
+/* The last chunk that was read of a table, since the next piece is often in it. */
+typedef struct {
+  he_chunk chunk;
+  const he_table *table; /* NULL if it holds none */
+  size_t index;
+  uint32_t first_row; /* of the piece, in it */
+} he_kept_chunk;
+
+/* Starts zeroed. */
 typedef struct {
   he_piece piece;
   uint32_t rows, block_rows;
-  he_piece_column *columns;  /* [input] */
-  const char *const *labels; /* [row]; NULL if the results have none */
-  he_chunk chunk;
-  bool has_chunk;
+  uint64_t rows_above;      /* in the pooled table */
+  he_piece_column *columns; /* [input] */
+  he_kept_chunk *chunks;    /* [table side by side] */
+  size_t chunk_count;
+  he_buffer keys;   /* of the rows, in the labels of the results */
+  uint32_t *key_at; /* [row] */
 } he_piece_rows;
 
 he_status he_piece_rows_read(he_piece_rows *out, const he_bound_program *program, he_piece piece,
@@ -28,9 +40,16 @@ void he_piece_rows_clear(he_piece_rows *rows);
 void he_piece_rows_describe(he_buffer *out, const he_piece_rows *rows,
                             const he_bound_program *program);
 
-/* "" if the results have no labels. */
-static inline const char *he_piece_label(const he_piece_rows *rows, uint32_t row) {
-  return rows->labels ? rows->labels[row] : "";
+/* The row's labels in the results, as a group's key. */
+static inline const char *he_piece_key(const he_piece_rows *rows, uint32_t row) {
+  return rows->keys.size ? (const char *)rows->keys.bytes + rows->key_at[row] : "";
+}
+
+/* Needs: the input is a label. */
+static inline const char *he_piece_input_label(const he_piece_rows *rows, size_t input,
+                                               uint32_t row) {
+  return he_chunk_label(&rows->chunks->chunk, rows->chunks->first_row + row,
+                        rows->columns[input].label);
 }
 
 /* Whether the server knows the cell to be missing. */

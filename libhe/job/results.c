@@ -4,10 +4,12 @@
 
 static he_status begin_table(he_results *results, const he_lowered *lowered, he_error *error) {
   const he_bound_program *program = results->program;
-  const bool single = !program->inputs.uses_columns || (program->folds && !program->label_heading);
+  const bool single =
+      !program->inputs.uses_columns || (program->folds && program->label_count == 0);
   he_schema *schema = &results->schema;
-  HE_TRY(he_schema_init(schema, program->fingerprint, program->params, single,
-                        program->label_heading, NULL, error));
+  HE_TRY(he_schema_init(schema, program->fingerprint, program->params, single, NULL, NULL, error));
+  for (size_t i = 0; i < program->label_count; i++)
+    HE_TRY(he_schema_add_label(schema, program->label_headings[i], error));
   for (size_t i = 0; i < lowered->result_count; i++) {
     const he_type *type = &lowered->results[i].type;
     if (he_type_bits(type) > HE_MAX_BITS)

@@ -82,11 +82,10 @@ static void build(he_bound_circuit *bound, const he_lowered *lowered,
 }
 
 static void store(he_buffer *out, const he_outputs *outputs, const he_lowered *lowered,
-                  const he_bound_program *program, const char *label, const he_schema *schema) {
+                  const he_bound_program *program, const char *key, const he_schema *schema) {
   he_buffer_reset(out);
   he_chunk_begin(out, 1, 1);
-  if (schema->label_count)
-    he_buffer_put_text(out, label);
+  he_buffer_put(out, key, he_group_key_bytes(key, program->label_count));
   for (size_t i = 0, first = 0; i < lowered->result_count; first += schema->columns[i++].bits) {
     const uint8_t missing = is_missing(program, &lowered->results[i]);
     const he_bits bits = he_outputs_slice(outputs, program->params, first, schema->columns[i].bits);
@@ -113,7 +112,7 @@ he_status he_summary_compute(he_buffer *out, he_summary *summary, const he_bound
     status = he_bound_circuit_run(&bound, machine, &outputs);
   }
   if (status == HE_OK)
-    store(out, &outputs, &summary->lowered, program, group->label, schema);
+    store(out, &outputs, &summary->lowered, program, group->key, schema);
   he_outputs_clear(&outputs);
   he_bound_circuit_clear(&bound);
   return status;

@@ -1,7 +1,5 @@
 #include "program/bound_circuit.h"
 
-#include <string.h>
-
 #include "base/verify.h"
 
 he_status he_bound_circuit_init(he_bound_circuit *out, const he_params *params, he_error *error) {
@@ -19,26 +17,26 @@ void he_bound_circuit_clear(he_bound_circuit *bound) {
 }
 
 typedef struct {
-  const he_input_list *inputs;
-  const uint8_t *id;
+  const he_bound_circuit *bound;
+  uint64_t id;
 } run_query;
 
 static bool has_id(const void *wanted, uint32_t input) {
   const run_query *query = wanted;
-  return memcmp(query->inputs->items[input].bits->packed.bytes, query->id, HE_RUN_ID_BYTES) == 0;
+  return he_bits_id(query->bound->inputs.items[input].bits, query->bound->builder.params) ==
+         query->id;
 }
 
 /* A tally needs independent noise, so a value that is loaded again is left to the adders. */
 static bool may_join_tallies(he_bound_circuit *bound, const he_bits *bits, size_t first) {
-  const uint8_t *id = bits->packed.bytes;
+  const uint64_t id = he_bits_id(bits, bound->builder.params);
   if (!bound->builder.params->tally[bits->packed.packing].bits ||
       he_circuit_failed(bound->builder.circuit))
     return false;
   if (!id)
     return true;
-  const uint32_t hash = he_index_hash(0, id, HE_RUN_ID_BYTES);
-  const uint32_t seen =
-      he_index_find(&bound->fresh_runs, hash, has_id, &(run_query){&bound->inputs, id});
+  const uint32_t hash = he_index_hash(0, &id, sizeof id);
+  const uint32_t seen = he_index_find(&bound->fresh_runs, hash, has_id, &(run_query){bound, id});
   if (seen != HE_ABSENT)
     return bound->inputs.items[seen].bits == bits && bound->inputs.items[seen].index < first;
   if (!he_index_add(&bound->fresh_runs, hash, (uint32_t)bound->inputs.count))

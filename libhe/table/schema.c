@@ -38,6 +38,13 @@ he_status he_schema_init(he_schema *out, const he_fingerprint *fingerprint, cons
   return out->note ? HE_OK : HE_FAIL_MEMORY(error);
 }
 
+int he_schema_find_label(const he_schema *schema, const char *heading) {
+  for (size_t i = 0; i < schema->label_count; i++)
+    if (strcasecmp(schema->label_headings[i], heading) == 0)
+      return (int)i;
+  return -1;
+}
+
 he_status he_schema_add_label(he_schema *schema, const char *heading, he_error *error) {
   HE_TRY(he_text_check(heading, "the labels' heading", error));
   if (schema->label_count == HE_MAX_LABELS)

@@ -43,6 +43,8 @@ static void summarise(he_table *table, const he_chunk *chunk) {
     const bool is_first = table->is_sketch || table->chunk_count == 1;
     table->summaries[i].packing =
         is_first || table->summaries[i].packing == packing ? packing : HE_PACKED_WHOLE;
+    if (is_first)
+      table->summaries[i].first_run = he_bits_id(&chunk->columns[i].bits, &table->schema.params);
     table->summaries[i].noise = HE_MAX(table->summaries[i].noise, noise);
     for (uint32_t row = 0; row < chunk->rows; row++)
       table->summaries[i].missing += he_cell_is_missing(&chunk->columns[i], row);
@@ -56,12 +58,10 @@ static he_status add_chunk(he_table *table, he_chunk *chunk, he_cursor cursor, h
                   sizeof *table->chunks))
     return HE_FAIL_MEMORY(error);
   table->chunks[table->chunk_count++] =
-      (he_chunk_entry){cursor, checksum, chunk->rows, chunk->block_rows};
+      (he_chunk_entry){cursor, checksum, chunk->rows, chunk->block_rows, table->rows};
   table->rows += chunk->rows;
   table->largest_chunk_bytes = HE_MAX(table->largest_chunk_bytes, chunk->payload.size);
   summarise(table, chunk);
-  if (table->chunk_count == 1 && table->schema.params.tally[table->summaries->packing].bits)
-    memcpy(table->first_run, chunk->columns->bits.packed.bytes, HE_RUN_ID_BYTES);
   return table->rows > HE_MAX_ROWS ? HE_FAIL_LENGTH(error) : HE_OK;
 }
 
@@ -146,8 +146,18 @@ he_chunk_entry he_table_chunk_entry(const he_table *table, size_t index) {
   if (!table->is_sketch)
     return table->chunks[index];
   he_chunk_entry entry = table->chunks[0];
-  entry.rows = (uint32_t)HE_MIN(entry.rows, table->rows - (uint64_t)index * entry.rows);
+  entry.first_row = (uint64_t)index * entry.rows;
+  entry.rows = (uint32_t)HE_MIN(entry.rows, table->rows - entry.first_row);
   return entry;
+}
+
+size_t he_table_find_chunk(const he_table *table, uint64_t row) {
+  size_t low = 0;
+  for (size_t high = table->chunk_count; high - low > 1;) {
+    const size_t middle = (low + high) / 2;
+    *(he_table_chunk_entry(table, middle).first_row <= row ? &low : &high) = middle;
+  }
+  return low;
 }
 
 static he_packing fresh_packing(const he_table *table) {

@@ -8,12 +8,14 @@ typedef struct {
   he_cursor cursor;
   he_digest checksum; /* to notice a file that changes under us */
   uint32_t rows, block_rows;
+  uint64_t first_row;
 } he_chunk_entry;
 
 typedef struct {
   uint64_t missing;
   double noise;
   he_packing packing; /* of all its runs; HE_PACKED_WHOLE if they differ */
+  uint64_t first_run; /* as he_bits_id gives it */
 } he_column_summary;
 
 struct he_table {
@@ -26,8 +28,7 @@ struct he_table {
   he_chunk_entry *chunks; /* a sketch has one entry, for all its full chunks */
   size_t chunk_count, chunk_capacity;
   he_column_summary *summaries;
-  he_digest digest;                   /* of all its bytes */
-  uint8_t first_run[HE_RUN_ID_BYTES]; /* zeros unless tallies can sum it */
+  he_digest digest; /* of all its bytes */
 };
 
 he_status he_table_open(he_table **out, const char *path, he_error *error);
@@ -45,6 +46,8 @@ static inline he_keyed he_table_keyed(const he_table *table) {
 he_status he_table_check_real(const he_table *table, he_error *error);
 
 he_chunk_entry he_table_chunk_entry(const he_table *table, size_t index);
+/* The chunk that holds a row. */
+size_t he_table_find_chunk(const he_table *table, uint64_t row);
 he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index, he_error *error);
 /* Writes the same bytes again, checking them as it goes. */
 he_status he_table_copy(he_output *output, const he_table *table, he_error *error);

@@ -143,6 +143,25 @@ START_TEST(tables_with_the_same_noise_do_not_share_a_tally) {
 }
 END_TEST
 
+START_TEST(one_value_in_many_stacked_files_does_not_share_a_tally) {
+  enum { FILES = 40 };
+  party p = party_new(ON_LATTICE);
+  he_table *tables[FILES];
+  party_encrypt(&p, 1, "u1", 1);
+  for (int i = 0; i < FILES; i++) {
+    party_encrypt(&p, 0, "u1", 1);
+    require_ok(p.ev, he_table_of_values(p.ev, &tables[i], (const char *[]){"own", "shared"},
+                                        (const he_int *const *)p.ints, 2));
+  }
+  expect_total(&p, "sum(own)", tables, FILES, FILES);
+  ck_assert_double_eq(denoises(&p), 6);
+  expect_total(&p, "sum(shared)", tables, FILES, FILES);
+  ck_assert_double_ge(denoises(&p), FILES - 6);
+  free_tables(tables, FILES);
+  party_free(&p);
+}
+END_TEST
+
 static bool stop_past_half(void *context, double done) {
   (void)context;
   return done < 0.5;
@@ -205,6 +224,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, groups_gain_even_with_a_row_or_two_in_each_piece);
   tcase_add_test(tests, a_narrow_signed_column_pools_with_a_wide_one);
   tcase_add_test(tests, tables_with_the_same_noise_do_not_share_a_tally);
+  tcase_add_test(tests, one_value_in_many_stacked_files_does_not_share_a_tally);
   tcase_add_test(tests, a_checkpoint_keeps_tallies_unread);
   tcase_add_loop_test(tests, declared_rows_cost_what_stored_ones_do, 0, 2);
 }

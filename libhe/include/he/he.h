@@ -475,11 +475,22 @@ HE_API void he_encoder_free(he_encoder *encoder);
 
 /* ---- Jobs: a program over tables ---------------------------------------------------------- */
 
-/* Tables with the same columns are stacked, and single values join every row. The program needs
- * no declarations. It and the tables must outlive the job. Outputs of mean, var and sd carry
+/* Tables with the same columns are stacked, and single values join every row; under a column
+ * function, tables of single values with the same names are a row each. The program needs no
+ * declarations. It and the tables must outlive the job. Outputs of mean, var and sd carry
  * `decimals` places. */
 HE_CALL he_job_new(he_evaluator *ev, he_job **out, const he_program *program,
                    const he_table *const *tables, size_t count, unsigned decimals);
+enum {
+  HE_OVERALL = 1, /* column functions make no groups */
+  HE_JOIN = 2 /* tables stand side by side: they have other columns, and the same rows and labels */
+};
+
+/* The same, but column functions group by the names in `by`: headings of labels, or encrypted
+ * columns of bools or categories. With none, and no HE_OVERALL, every label groups. */
+HE_CALL he_job_new_by(he_evaluator *ev, he_job **out, const he_program *program,
+                      const he_table *const *tables, size_t count, unsigned decimals,
+                      const char *const *by, size_t by_count, unsigned flags);
 HE_API void he_job_free(he_job *job);
 /* Marks an output as fixed point: its integer stands for that divided by 10^places. */
 HE_CALL he_job_set_places(he_evaluator *ev, he_job *job, size_t output, unsigned places);
