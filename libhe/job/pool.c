@@ -97,7 +97,7 @@ static he_status compare_labels(row_cursor *a, row_cursor *b, he_error *error) {
       if (strcmp(ours, theirs) != 0)
         return HE_FAIL(error, HE_ERR_FORMAT,
                        "in row %" PRIu64 ", %.60s is '%.100s' in one and '%.100s' in the other; "
-                                         "put their rows in the same order",
+                       "put their rows in the same order",
                        row, schema->label_headings[i], ours, theirs);
     }
   }

@@ -49,9 +49,8 @@ he_status he_schema_add_label(he_schema *schema, const char *heading, he_error *
   HE_TRY(he_text_check(heading, "the labels' heading", error));
   if (schema->label_count == HE_MAX_LABELS)
     return HE_FAIL(error, HE_ERR_LIMIT, "a row has at most %d labels", HE_MAX_LABELS);
-  for (size_t i = 0; i < schema->label_count; i++)
-    if (strcasecmp(schema->label_headings[i], heading) == 0)
-      return HE_FAIL(error, HE_ERR_ARGUMENT, "the label '%.100s' is given twice", heading);
+  if (he_schema_find_label(schema, heading) >= 0)
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "the label '%.100s' is given twice", heading);
   char *copy = copy_or_empty(heading);
   if (!copy)
     return HE_FAIL_MEMORY(error);

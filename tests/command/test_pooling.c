@@ -24,7 +24,7 @@ START_TEST(labels_group_as_they_are_named) {
   prints(RUN "--by ARM --by site 't = max(x)' x.he" SHOW,
          "arm,site,t\ndrug,s2,5\ndrug,s10,4\nnone,s2,3\n");
   prints(RUN "--overall 'sum(x)' x.he b.he" SHOW, "22\n");
-  prints(RUN "--overall 'z = x + 1' b.he" SHOW, "ARM,Site,z\nnone,s2,8\n");
+  prints(RUN "--overall 'z = x + 1' b.he" SHOW, "arm,site,z\nnone,s2,8\n");
   assert_same_counts("he explain --json --by arm 'sum(x)' x.he",
                      RUN "--json --by arm 'sum(x)' x.he");
 }
