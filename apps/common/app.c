@@ -1,6 +1,6 @@
 #include "common/app.h"
 
-#include "common/progress.h"
+#include "common/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,6 +35,21 @@ app_status app_start_like(app_context *out, const app_context *app) {
   *out = (app_context){.name = app->name, .ev = app_need(he_evaluator_new()), .quiet = app->quiet};
   he_evaluator_set_portable(out->ev, app->portable);
   return app_check(out, he_evaluator_set_threads(out->ev, (unsigned)app->threads));
+}
+
+void app_step_hide(app_context *app) {
+  if (app->step.shown)
+    (void)fputs("\r\033[K", stderr);
+  app->step.shown = false;
+}
+
+void app_step_end(app_context *app) {
+  if (!app->step.label)
+    return;
+  app_step_hide(app);
+  app->step.label = NULL;
+  he_evaluator_set_progress(app->ev, NULL, NULL);
+  app_release_signals();
 }
 
 void app_clear(app_context *app) {

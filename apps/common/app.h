@@ -54,6 +54,11 @@ int app_finish(app_context *app, app_status status);
 /* Sends standard output on its way, and fails if any of it was lost. */
 app_status app_flush(app_context *app);
 
+/* Ends any step of progress.h. */
+void app_step_end(app_context *app);
+/* Wipes the bar, to make room for a message. */
+void app_step_hide(app_context *app);
+
 /* A line on standard error. --quiet silences notes and warnings. */
 void app_note(app_context *app, const char *format, ...) APP_PRINTF(2);
 void app_warn(app_context *app, const char *format, ...) APP_PRINTF(2);

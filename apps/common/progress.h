@@ -5,6 +5,7 @@
 #define APPS_COMMON_PROGRESS_H
 
 #include "common/app.h"
+#include "common/signals.h"
 
 /* The bar follows the library call that comes next. Either ends the step before it. */
 void app_step_begin(app_context *app, const char *label);
@@ -12,15 +13,5 @@ void app_step_begin(app_context *app, const char *label);
 void app_step_begin_by_hand(app_context *app, const char *label);
 /* `done` goes from 0 to 1. False once the user has asked to stop. */
 bool app_step_advance(app_context *app, double done);
-void app_step_end(app_context *app);
-/* Wipes the bar, to make room for a message. */
-void app_step_hide(app_context *app);
-
-/* From now on Ctrl-C ends the step or the read under way, and not the process. */
-void app_survive_interrupts(void);
-bool app_interrupted(void);
-void app_forget_interrupt(void);
-/* Ends the process as the interrupting signal would have, so that a calling script stops too. */
-void app_end_by_signal(void);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "common/progress.h"
 #include "common/report.h"
+#include "csv/reader.h"
 #include "csv/state.h"
 
 typedef struct {

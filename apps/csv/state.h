@@ -2,7 +2,9 @@
 #ifndef APPS_CSV_STATE_H
 #define APPS_CSV_STATE_H
 
-#include "csv/reader.h"
+#include <stdio.h>
+
+#include "csv/request.h"
 #include "csv/surplus.h"
 
 /* Rarer in a cell's text comes first, and the space last. */
@@ -16,6 +18,8 @@ typedef struct {
   size_t column;
   bool recurs;
 } csv_doubt;
+
+typedef struct csv_reader csv_reader;
 
 struct csv_reader {
   csv_report *report;

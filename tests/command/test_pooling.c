@@ -25,8 +25,8 @@ START_TEST(labels_group_as_they_are_named) {
          "arm,site,t\ndrug,s2,5\ndrug,s10,4\nnone,s2,3\n");
   prints(RUN "--overall 'sum(x)' x.he b.he" SHOW, "22\n");
   prints(RUN "--overall 'z = x + 1' b.he" SHOW, "arm,site,z\nnone,s2,8\n");
-  assert_same_counts("he explain --json --by arm 'sum(x)' x.he",
-                     RUN "--json --by arm 'sum(x)' x.he");
+  assert_same_counts("he explain --json --by arm 'sum(x*x*x/3)' x.he",
+                     RUN "--json --by arm 'sum(x*x*x/3)' x.he");
 }
 END_TEST
 
