@@ -42,10 +42,12 @@ static app_status make_folder(app_context *app, key_folder *folder, const char *
   return APP_OK;
 }
 
-/* Where the hidden folder goes. */
+/* Where the hidden folder goes. A last slash would hide a file or a broken link of that name. */
 static const char *nearest_folder(app_context *app, const key_folder *folder) {
-  return exists(folder->name) ? folder->name
-                              : dirname(app_keep(app, app_format("%s", folder->name)));
+  char *path = app_keep(app, app_format("%s", folder->name));
+  for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
+    path[end - 1] = '\0';
+  return exists(path) ? folder->name : dirname(path);
 }
 
 app_status key_folder_prepare(app_context *app, key_folder *folder) {

@@ -133,6 +133,7 @@ static const refusal REFUSALS[] = {
     {"he encrypt --key k/secret.key --out old.he", 2, "nothing to encrypt"},
     {"he keygen --preset large --out k", 1, "k/secret.key already exists"},
     {"he keygen --preset large --out old.he", 1, "cannot write in old.he"},
+    {"he keygen --preset large --out old.he/", 1, "cannot write in old.he/"},
     {"he keygen --slots 2 --out new", 2, "slot"},
     {FULL_DISK "he encrypt --key k/secret.key --out old.he a=1", 1, "old.he"},
     {FULL_DISK RUN "--out old.he a*b in.he", 1, "old.he"},

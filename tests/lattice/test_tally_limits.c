@@ -14,7 +14,7 @@ static const struct {
   size_t inputs;
   uint16_t fresh_bits;
   long reach;
-} sums[] = {{MOST_INPUTS, 1, 1}, {600, 1, 500}, {20, 1, 60000}, {40, 4000, 1},
+} sums[] = {{MOST_INPUTS, 1, 1}, {600, 1, 500},  {20, 1, 60000}, {40, 4000, 1},
             {3, 100, 60000},     {2, 4000, 999}, {30, 9, 100}};
 
 static void check_tally(const he_tally *tally, he_tally_limits limits, uint64_t fresh_bits) {
