@@ -38,8 +38,8 @@ static app_status refuse_row(encryption *job, he_status cause) {
 static app_status describe(encryption *job, const csv_options *options) {
   app_context *app = job->app;
   const csv_request *request = &job->reader->request;
-  if (options->public_missing)
-    APP_TRY(app_check(app, he_encoder_set_public_missing(app->ev, job->encoder, true)));
+  APP_TRY(app_check(app,
+                    he_encoder_set_public_missing(app->ev, job->encoder, options->public_missing)));
   for (size_t i = 0; i < request->value_count; i++) {
     const csv_column *column = &request->columns[i];
     APP_TRY(app_check(app, he_encoder_add_column(app->ev, job->encoder, column->name, column->type,

@@ -118,6 +118,14 @@ static app_status read_value(app_context *app, assignment *entry, const char *te
   return status;
 }
 
+static void infer_type(app_context *app, assignment *entry, const char *text) {
+  char fit[400];
+  if (!parse_integer(entry->value, text) &&
+      he_type_fit(app->ev, fit, sizeof fit, NULL, &text, 1, NULL, NULL) == HE_OK && fit[0] != '{' &&
+      !strpbrk(text, ", eE"))
+    entry->type = app_format("%s", fit);
+}
+
 /* The texts of a list may hold = too, and braces within quotes. */
 static const char *find_equals(const char *word) {
   bool listed = false, quoted = false;
@@ -156,6 +164,8 @@ app_status assignments_parse(app_context *app, assignment_list *list, const char
     entry->type = trimmed(name_end + 1, equals);
   if (*equals) {
     char *text = trimmed(equals + 1, equals + strlen(equals));
+    if (!entry->type && list->infers_types)
+      infer_type(app, entry, text);
     const app_status status = read_value(app, entry, text, list->date_format);
     free(text);
     APP_TRY(status);

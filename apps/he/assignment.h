@@ -8,7 +8,7 @@
 
 typedef struct {
   char *name, *type; /* the type may be NULL */
-  bool has_value;
+  bool has_value;    /* false too for an NA that the prompt keeps */
   mpz_t value;       /* its type's integer */
   he_int *encrypted; /* of a name that the prompt keeps; otherwise NULL */
 } assignment;
@@ -18,6 +18,7 @@ typedef struct {
   assignment *items;
   size_t count, capacity;
   const char *date_format; /* may be NULL */
+  bool infers_types;       /* for a decimal or a date, where no ciphertext will show the type */
   json_t *places;          /* each name's index; Jansson's objects are hash tables */
 } assignment_list;
 

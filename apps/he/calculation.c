@@ -30,7 +30,11 @@ app_status calculation_parse(app_context *app, calculation *out, const program_s
   out->output_count = he_program_outputs(out->program);
   out->inputs = new_numbers(out->input_count);
   out->kept = app_zeroed(out->input_count, sizeof(const he_int *));
-  out->expected = new_numbers(out->output_count);
+  out->outputs = new_numbers(out->output_count);
+  out->known_inputs = app_zeroed(out->input_count, sizeof(mpz_srcptr));
+  out->known_outputs = app_zeroed(out->output_count, sizeof(mpz_srcptr));
+  for (size_t i = 0; i < out->input_count; i++)
+    out->known_inputs[i] = out->inputs[i];
   return APP_OK;
 }
 
@@ -38,7 +42,9 @@ void calculation_clear(calculation *work) {
   he_program_free(work->program);
   free_numbers(work->inputs, work->input_count);
   free(work->kept);
-  free_numbers(work->expected, work->output_count);
+  free_numbers(work->outputs, work->output_count);
+  free(work->known_inputs);
+  free(work->known_outputs);
   *work = (calculation){0};
 }
 
@@ -74,6 +80,7 @@ static app_status declare(app_context *app, calculation *work, size_t input,
                           const assignment *given) {
   mpz_set(work->inputs[input], given->value);
   work->kept[input] = given->encrypted;
+  work->known_inputs[input] = given->has_value ? work->inputs[input] : NULL;
   const he_status status =
       given->encrypted
           ? he_program_declare_like(app->ev, work->program, given->name, given->encrypted)
@@ -121,15 +128,16 @@ app_status calculation_compile_circuit(app_context *app, calculation *work, app_
   return calculation_build(app, work, params);
 }
 
-app_status calculation_interpret(app_context *app, calculation *work) {
+app_status calculation_warn_of_zero(app_context *app, calculation *work) {
+  if (!work->source->wrap)
+    return APP_OK;
   bool divided_by_zero = false;
-  APP_TRY(source_check(app, work->source,
-                       he_program_interpret(app->ev, work->expected, work->output_count,
-                                            &divided_by_zero, work->program,
-                                            (const mpz_srcptr *)work->inputs, work->input_count)));
+  const he_status status =
+      he_program_interpret(app->ev, work->outputs, work->output_count, &divided_by_zero,
+                           work->program, work->known_inputs, work->input_count);
   if (divided_by_zero)
-    app_warn(app, "division by zero; a server cannot see it, so x/0 is -1 and x%%0 is x");
-  return APP_OK;
+    app_warn(app, "division by zero; under --wrap, x/0 is -1 and x%%0 is x");
+  return status == HE_ERR_NA ? APP_OK : source_check(app, work->source, status);
 }
 
 void warn_of_unused_inputs(app_context *app, const he_program *program,

@@ -11,7 +11,8 @@ typedef struct {
   size_t input_count, output_count;
   mpz_ptr *inputs;     /* the plain values, where they were given */
   const he_int **kept; /* for each input, its ciphertext if there is one already */
-  mpz_ptr *expected;   /* the outputs, after calculation_interpret */
+  mpz_ptr *outputs;    /* as they were decrypted */
+  mpz_srcptr *known_inputs, *known_outputs; /* the same numbers, or NULL for NA */
 } calculation;
 
 /* Each of these may be followed by calculation_clear, whether or not it failed. */
@@ -25,8 +26,8 @@ app_status calculation_compile(app_context *app, calculation *work, const assign
 /* The same for a circuit, from a hex value for each input. */
 app_status calculation_compile_circuit(app_context *app, calculation *work, app_words values,
                                        const he_params *params);
-/* Works out the answer on plain numbers, and warns of a zero divisor. */
-app_status calculation_interpret(app_context *app, calculation *work);
+/* Under --wrap, warns if the answer depends on a division by zero. */
+app_status calculation_warn_of_zero(app_context *app, calculation *work);
 void calculation_clear(calculation *work);
 
 void warn_of_unused_inputs(app_context *app, const he_program *program,

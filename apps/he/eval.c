@@ -33,8 +33,9 @@ static app_status read_options(app_context *app, evaluation *e, int argc, char *
       "he eval",
       "[OPTION]... PROGRAM [NAME[:T]=VALUE]...\n[OPTION]... --circuit FILE HEX...\n[OPTION]...",
       "Makes keys, encrypts, computes with the evaluation key alone, decrypts, and checks\n"
-      "the result against plain arithmetic. A type T is iN, uN or LO..HI. With no\n"
-      "program it reads a line at a time, and keeps keys and names between lines.\n\n"
+      "the result against plain arithmetic. A type T is iN, uN, LO..HI, bool, date,\n"
+      "duration or {A,B}. With no program it reads a line at a time, and keeps keys and\n"
+      "names between lines.\n\n"
       "  he eval 'a*b - b' a:i8=100 b:i8=-7",
       options, true};
   return app_parse(app, &command, argc, argv);
@@ -87,7 +88,7 @@ static app_status prepare(app_context *app, evaluation *e) {
   APP_TRY(check_cost(app, e));
   warn_of_weakness(app, e);
   warn_of_unused_inputs(app, e->work.program, &e->inputs);
-  APP_TRY(calculation_interpret(app, &e->work));
+  APP_TRY(calculation_warn_of_zero(app, &e->work));
   if (!e->trace)
     app_report_estimate(app, e->cost);
   return APP_OK;
@@ -113,7 +114,7 @@ static app_status evaluate(app_context *app, evaluation *e, int argc, char **arg
 }
 
 app_status eval_command(app_context *app, int argc, char **argv) {
-  evaluation e = {.preset = EVAL_PRESET};
+  evaluation e = {.preset = EVAL_PRESET, .inputs.infers_types = true};
   const app_status status = evaluate(app, &e, argc, argv);
   trace_free(e.trace);
   ciphertexts_clear(&e.done);

@@ -14,7 +14,7 @@ typedef struct {
   program_source source;
   const char *preset, *circuit_out;
   bool public_literals, public_missing;
-  uint64_t rows, slots, decimals; /* the first two are 0 until they are given */
+  uint64_t rows, slots; /* 0 until they are given */
   table_options pooling;
   assignment_list inputs;
   app_words files;
@@ -37,8 +37,6 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
       {"public-missing", NULL, "take those as encrypted with --public-missing",
        .flag = &d->public_missing},
       {"slots", "N", "with N slots", .number = &d->slots, .least = 1, .most = MAX_SLOTS},
-      {"decimals", "D", "decimal places of mean, var and sd (default: 0)", .number = &d->decimals,
-       .most = MAX_DECIMALS},
       TABLE_OPTIONS(&d->pooling),
       {"emit-circuit", "FILE", "write the circuit in Bristol Fashion", .text = &d->circuit_out},
       {0}};
@@ -120,7 +118,7 @@ static app_status sketch_inputs(app_context *app, dry_run *d, const he_params *p
 static app_status cost_of_job(app_context *app, dry_run *d, const he_params *params) {
   APP_TRY(sketch_inputs(app, d, params));
   APP_TRY(job_of_tables(app, &d->job, &d->source, d->work.program, d->tables, d->table_count,
-                        d->decimals, &d->pooling));
+                        &d->pooling));
   app_step_begin(app, "counting");
   return source_check(app, &d->source, he_job_cost(app->ev, &d->cost, d->job));
 }
@@ -195,7 +193,7 @@ static app_status explain(app_context *app, dry_run *d, int argc, char **argv) {
 }
 
 app_status explain_command(app_context *app, int argc, char **argv) {
-  dry_run d = {0};
+  dry_run d = {.inputs.infers_types = true};
   const app_status status = explain(app, &d, argc, argv);
   he_cost_free(d.cost);
   he_job_free(d.job);

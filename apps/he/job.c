@@ -14,8 +14,6 @@ app_status job_read_options(app_context *app, file_job *run, const char *name, c
       {"key", "KEY", "eval.key", .text = &run->key_path, .required = true},
       {"out", "FILE", "where to write the results", .text = &run->out_path, .required = true},
       SOURCE_OPTIONS(&run->source),
-      {"decimals", "D", "decimal places of mean, var and sd (default: 0)", .number = &run->decimals,
-       .most = MAX_DECIMALS},
       TABLE_OPTIONS(&run->pooling),
       {"checkpoint", "DIR", "keep finished chunks in DIR, and resume from them",
        .text = &run->checkpoint},
@@ -39,27 +37,21 @@ static app_status check_output(app_context *app, const file_job *run) {
 static void warn_about_table(app_context *app, const json_t *input_names, const he_table *table,
                              const char *path) {
   bool used = false;
-  for (size_t i = 0; i < he_table_columns(table); i++) {
-    const char *name = he_table_column_name(table, i);
-    const unsigned places = he_table_column_places(table, i);
-    if (!json_object_get(input_names, name))
-      continue;
-    used = true;
-    if (places > 0)
-      app_warn(app, "%s in %s has %u decimal place%s, so the program sees it times 10^%u", name,
-               path, places, app_plural(places), places);
-  }
+  for (size_t i = 0; i < he_table_columns(table); i++)
+    used |= json_object_get(input_names, he_table_column_name(table, i)) != NULL;
+  for (size_t i = 0; i < he_table_labels(table); i++)
+    used |= json_object_get(input_names, he_table_label_name(table, i)) != NULL;
   if (!used)
     app_warn(app, "the program uses nothing from %s", path);
 }
 
 app_status job_of_tables(app_context *app, he_job **out, const program_source *source,
                          const he_program *program, he_table *const *tables, size_t count,
-                         uint64_t decimals, const table_options *pooling) {
+                         const table_options *pooling) {
   app_step_begin(app, "compiling");
   const he_status status =
       he_job_new_by(app->ev, out, program, (const he_table *const *)tables, count,
-                    (unsigned)decimals, pooling->by.items, pooling->by.count,
+                    source_decimals(source), pooling->by.items, pooling->by.count,
                     (pooling->overall ? HE_OVERALL : 0) | (pooling->join ? HE_JOIN : 0));
   app_step_end(app);
   return source_check(app, source, status);
@@ -72,7 +64,7 @@ static app_status load_tables(app_context *app, file_job *run) {
     APP_TRY(app_load_table(app, &run->tables[i], app->operands.items[i], NULL, NULL));
   /* The job names both files if two of them differ in their keys. */
   APP_TRY(job_of_tables(app, &run->job, &run->source, run->program, run->tables, run->table_count,
-                        run->decimals, &run->pooling));
+                        &run->pooling));
   APP_TRY(app_check_owner(app, run->tables[0], app->operands.items[0], run->key, run->key_path));
   json_t *input_names = source_input_names(run->program);
   for (size_t i = 0; i < run->pooling.by.count; i++)
@@ -122,6 +114,11 @@ app_status job_start(app_context *app, file_job *run, unsigned workers) {
   uint64_t done = 0;
   for (uint64_t chunk = 0; chunk < chunks; chunk++)
     done += he_job_has_chunk(run->job, chunk);
+  /* How far a later pass has come shows only when it begins. */
+  if (done > 0 && he_job_passes(run->job) > 1) {
+    app_note(app, "resuming from %s; the estimate is for the whole job", run->checkpoint);
+    done = 0;
+  }
   if (done > 0)
     app_note(app, "resuming: %" PRIu64 " of %" PRIu64 " chunks are in %s", done, chunks,
              run->checkpoint);
@@ -142,9 +139,9 @@ static void warn_of_unused_decimals(app_context *app, const file_job *run) {
   bool used = false;
   for (size_t i = 0; i < he_table_columns(run->result); i++)
     used |= he_table_column_places(run->result, i) > 0;
-  if (run->decimals > 0 && !used)
-    app_warn(app, "every result is a whole number: --decimals applies only to an output that is "
-                  "itself a mean, var or sd");
+  if (run->source.has_decimals && run->source.decimals > 0 && !used)
+    app_warn(app, "every result is a whole number: --decimals applies only to means, real "
+                  "quotients, roots and the like");
 }
 
 void job_report(app_context *app, const file_job *run, app_counts counts) {

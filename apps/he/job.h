@@ -5,8 +5,6 @@
 #include "common/report.h"
 #include "source.h"
 
-enum { MAX_DECIMALS = 100 };
-
 /* How a job takes its tables. */
 typedef struct {
   app_words by;
@@ -24,7 +22,6 @@ typedef struct {
 typedef struct {
   program_source source;
   const char *key_path, *out_path, *checkpoint;
-  uint64_t decimals;
   table_options pooling;
   he_key *key;
   he_program *program;
@@ -51,6 +48,6 @@ void job_clear(file_job *run);
 /* Makes a job, and names the files if they do not belong together. */
 app_status job_of_tables(app_context *app, he_job **out, const program_source *source,
                          const he_program *program, he_table *const *tables, size_t count,
-                         uint64_t decimals, const table_options *pooling);
+                         const table_options *pooling);
 
 #endif

@@ -94,25 +94,28 @@ static app_status evaluate(app_context *server, ciphertexts *out, const he_progr
   return app_check(server, status);
 }
 
-static app_status check_outputs(parties *both, const ciphertexts *done, const calculation *work) {
+static app_status check_outputs(parties *both, const ciphertexts *done, calculation *work) {
   app_context *owner = both->owner;
-  app_status status = APP_OK;
-  mpz_t value;
-  mpz_init(value);
-  for (size_t i = 0; i < work->output_count && status == APP_OK; i++) {
-    status = app_check(owner, he_decrypt_mpz(owner->ev, value, both->secret_key, done->outputs[i]));
-    if (status == APP_OK && mpz_cmp(value, work->expected[i]) != 0)
-      status = APP_FAIL(owner, APP_FAILED,
-                        "the encrypted %s differs from plain arithmetic; this is a fault in "
-                        "libhe, so please report it",
-                        he_program_output_name(work->program, i));
+  for (size_t i = 0; i < work->output_count; i++) {
+    const he_status status =
+        he_decrypt_mpz(owner->ev, work->outputs[i], both->secret_key, done->outputs[i]);
+    if (status != HE_ERR_NA)
+      APP_TRY(app_check(owner, status));
+    work->known_outputs[i] = status == HE_OK ? work->outputs[i] : NULL;
   }
-  mpz_clear(value);
-  return status;
+  size_t wrong = 0;
+  APP_TRY(app_check(owner,
+                    he_program_verify(owner->ev, &wrong, work->program, work->known_outputs,
+                                      work->output_count, work->known_inputs, work->input_count)));
+  if (wrong < work->output_count)
+    return APP_FAIL(owner, APP_FAILED,
+                    "the encrypted %s differs from plain arithmetic; this is a fault in libhe, so "
+                    "please report it",
+                    he_program_output_name(work->program, wrong));
+  return APP_OK;
 }
 
-app_status parties_compute(parties *both, ciphertexts *out, const calculation *work,
-                           noise_trace *trace) {
+app_status parties_compute(parties *both, ciphertexts *out, calculation *work, noise_trace *trace) {
   *out = (ciphertexts){new_ints(work->input_count), new_ints(work->output_count), work->input_count,
                        work->output_count};
   APP_TRY(parties_make_keys(both));
@@ -132,11 +135,17 @@ static char *padded_hex(mpz_srcptr value, size_t bits) {
   return text;
 }
 
-/* The decrypted values are known to equal the expected ones. */
-static char *output_text(const ciphertexts *done, const calculation *work, size_t output) {
+static char *output_text(app_context *app, const ciphertexts *done, const calculation *work,
+                         size_t output) {
   if (work->source->circuit_path)
-    return padded_hex(work->expected[output], he_int_bits(done->outputs[output]));
-  return app_decimal(work->expected[output], 0);
+    return padded_hex(work->outputs[output], he_int_bits(done->outputs[output]));
+  he_type *type = NULL;
+  /* Only memory can fail here. */
+  if (he_type_new(app->ev, &type, he_int_type(done->outputs[output])) != HE_OK)
+    (void)app_need(NULL);
+  char *text = app_value_text(type, work->known_outputs[output]);
+  he_type_free(type);
+  return text;
 }
 
 static void print_json(const parties *both, json_t *values, size_t bits, app_counts counts) {
@@ -155,9 +164,9 @@ app_status parties_report(parties *both, const ciphertexts *done, const calculat
   const app_counts counts = app_counts_spent(both->server.ev);
   json_t *values = json_array();
   for (size_t i = 0; i < count; i++) {
-    char *text = output_text(done, work, i);
+    char *text = output_text(both->owner, done, work, i);
     if (both->owner->json)
-      app_json_append(values, app_json_text(text));
+      app_json_append(values, work->known_outputs[i] ? app_json_text(text) : json_null());
     else
       (void)puts(text);
     free(text);

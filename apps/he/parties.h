@@ -23,10 +23,9 @@ typedef struct {
 app_status parties_start(parties *out, app_context *owner, const char *preset);
 /* Does nothing if there are keys already. */
 app_status parties_make_keys(parties *both);
-/* Encrypts, evaluates and decrypts, and fails unless that gives work->expected. `trace` may be
+/* Encrypts, evaluates and decrypts, and fails unless the interpreter agrees. `trace` may be
  * NULL. ciphertexts_clear must follow. */
-app_status parties_compute(parties *both, ciphertexts *out, const calculation *work,
-                           noise_trace *trace);
+app_status parties_compute(parties *both, ciphertexts *out, calculation *work, noise_trace *trace);
 /* Prints the first `count` outputs, and the counts. */
 app_status parties_report(parties *both, const ciphertexts *done, const calculation *work,
                           size_t count);

@@ -11,11 +11,12 @@
 
 enum { HISTORY_LINES = 1000 };
 
-static const char HELP[] = "  13 * (16 - 4)   computes on encrypted numbers\n"
-                           "  x = 3 * 4       keeps x, encrypted, for later lines\n"
-                           "  a:i8 = 100      encrypts a value with a type: iN, uN or LO..HI\n"
-                           "  result          is the last value that had no name\n"
-                           "  quit            or Ctrl-D leaves; Ctrl-C cancels a line\n";
+static const char HELP[] =
+    "  13 * (16 - 4)   computes on encrypted numbers\n"
+    "  x = 3 * 4       keeps x, encrypted, for later lines\n"
+    "  a:i8 = 100      encrypts a value with a type, such as 0.0..9.9 or {F,M}\n"
+    "  result          is the last value that had no name\n"
+    "  quit            or Ctrl-D leaves; Ctrl-C cancels a line\n";
 
 typedef struct {
   parties *both;
@@ -25,11 +26,13 @@ typedef struct {
   bool ended;
 } session;
 
-/* Takes the ciphertext out of *encrypted. */
+/* Takes the ciphertext out of *encrypted. A NULL value is NA. */
 static void keep(session *s, const char *name, mpz_srcptr value, he_int **encrypted) {
   assignment *entry = assignments_entry(&s->names, name);
   he_int_free(entry->encrypted);
-  mpz_set(entry->value, value);
+  entry->has_value = value != NULL;
+  if (value)
+    mpz_set(entry->value, value);
   entry->encrypted = *encrypted;
   *encrypted = NULL;
 }
@@ -55,11 +58,11 @@ static app_status compute(session *s, calculation *work, ciphertexts *done) {
 
   APP_TRY(calculation_parse(app, work, &s->line, s->flags | HE_OUTPUT_NAMES));
   APP_TRY(calculation_compile(app, work, &s->names, true, s->both->params));
-  APP_TRY(calculation_interpret(app, work));
+  APP_TRY(calculation_warn_of_zero(app, work));
   APP_TRY(parties_compute(s->both, done, work, NULL));
   s->ended = parties_report(s->both, done, work, shown) != APP_OK;
   for (size_t i = 0; i < work->output_count; i++)
-    keep(s, he_program_output_name(work->program, i), work->expected[i], &done->outputs[i]);
+    keep(s, he_program_output_name(work->program, i), work->known_outputs[i], &done->outputs[i]);
   return s->ended ? APP_FAILED : APP_OK;
 }
 
@@ -87,7 +90,9 @@ static app_status obey(session *s, const char *text) {
 }
 
 static app_status take_line(session *s, const char *line) {
-  size_t bytes = strcspn(line, "#");
+  size_t bytes = 0;
+  for (bool quoted = false; line[bytes] && (quoted || line[bytes] != '#'); bytes++)
+    quoted ^= line[bytes] == '"';
   while (bytes > 0 && strchr(" \t\r\n", line[bytes - 1]))
     bytes--;
   char *text = app_need(strndup(line, bytes));
@@ -178,10 +183,9 @@ static app_status read_terminal(session *s) {
 
 app_status prompt_run(parties *both, const program_source *options, unsigned flags) {
   /* A bad --wrap is refused now, not on every line. */
-  session s = {
-      .both = both,
-      .line = {.encoding = options->encoding, .wrap = options->wrap, .text = "0", .bytes = 1},
-      .flags = flags};
+  session s = {.both = both, .line = *options, .flags = flags};
+  s.line.text = "0";
+  s.line.bytes = 1;
   he_program *trial = NULL;
   APP_TRY(source_parse(both->owner, &trial, &s.line, flags));
   he_program_free(trial);

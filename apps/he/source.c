@@ -12,6 +12,10 @@ const char *source_path(const program_source *source) {
   return source->circuit_path ? source->circuit_path : source->program_path;
 }
 
+unsigned source_decimals(const program_source *source) {
+  return source->has_decimals ? (unsigned)source->decimals : DEFAULT_DECIMALS;
+}
+
 /* Drops a byte order mark and makes every line end a line feed. Gives the new length. */
 static size_t plain_lines(char *text, size_t bytes) {
   size_t kept = 0;
@@ -82,7 +86,8 @@ app_status source_parse(app_context *app, he_program **out, const program_source
       he_program_parse(app->ev, out, source->text, source->bytes, source->wrap, flags);
   if (status == HE_ERR_ARGUMENT && source->wrap)
     return app_check_about(app, status, "--wrap");
-  return source_check(app, source, status);
+  APP_TRY(source_check(app, source, status));
+  return app_check(app, he_program_set_decimals(app->ev, *out, source_decimals(source)));
 }
 
 void source_complain(app_context *app, const program_source *source, const char *message) {

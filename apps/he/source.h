@@ -7,10 +7,12 @@
 
 #include <jansson.h>
 
-enum { MAX_PROGRAM_BYTES = 16 << 20 };
+enum { MAX_PROGRAM_BYTES = 16 << 20, DEFAULT_DECIMALS = 4, MAX_DECIMALS = 100 };
 
 typedef struct {
   const char *program_path, *circuit_path, *encoding, *wrap; /* the options */
+  uint64_t decimals;
+  bool has_decimals;
   const char *origin;  /* for messages; NULL for the command line */
   size_t lines_before; /* of the origin, above `text` */
   const char *text;    /* NULL if no program was given */
@@ -23,7 +25,9 @@ typedef struct {
    .text = &(source)->program_path, .letter = 'f'}, \
   {"circuit", "FILE", "take a Bristol circuit as the program", .text = &(source)->circuit_path}, \
   APP_ENCODING_OPTION(&(source)->encoding), \
-  {"wrap", "T", "wrap every result to the type iN or uN", .text = &(source)->wrap}
+  {"wrap", "T", "wrap every result to the type iN or uN", .text = &(source)->wrap}, \
+  {"decimals", "D", "places of means, real quotients, roots and the like (default: 4)", \
+   .number = &(source)->decimals, .most = MAX_DECIMALS, .given = &(source)->has_decimals}
 /* clang-format on */
 
 /* Reads the file that the options name, or else takes the first of app->operands, if any. */
@@ -32,6 +36,7 @@ app_status source_load(app_context *app, program_source *source);
 app_status source_require(app_context *app, program_source *source);
 /* The file that it came from, or NULL. */
 const char *source_path(const program_source *source);
+unsigned source_decimals(const program_source *source);
 
 /* `flags` are those of he_program_parse. */
 app_status source_parse(app_context *app, he_program **out, const program_source *source,

@@ -26,11 +26,12 @@ typedef struct {
 typedef struct {
   app_context *app;
   he_job *job;
+  uint64_t pass, passes;
   uint64_t *missing, tasks, given, accepted;
   finished_chunk *window;
   size_t window_size;
   worker_state *workers; /* by rank */
-  int ranks, stopped;
+  int ranks, stopped;    /* of those, how many are done with this pass */
   app_counts others;
   double polled;
 } schedule;
@@ -48,7 +49,7 @@ static void give_order(schedule *s, int rank) {
     send_order(rank, s->missing[worker->task]);
   } else if (s->given == s->tasks) {
     s->stopped++;
-    send_order(rank, ORDER_STOP);
+    send_order(rank, s->pass + 1 < s->passes ? ORDER_NEXT_PASS : ORDER_STOP);
   } else {
     worker->idle = true;
     if (!was_idle)
@@ -74,7 +75,8 @@ static void serve_workers(schedule *s) {
 }
 
 static bool show_progress(schedule *s) {
-  return app_step_advance(s->app, s->tasks ? (double)s->accepted / (double)s->tasks : 1);
+  const double of_pass = s->tasks ? (double)s->accepted / (double)s->tasks : 1;
+  return app_step_advance(s->app, ((double)s->pass + of_pass) / (double)s->passes);
 }
 
 static bool serve_meanwhile(void *context, double done) {
@@ -128,19 +130,42 @@ static app_status run_schedule(schedule *s) {
   return APP_OK;
 }
 
+static app_status share_next_pass(schedule *s) {
+  void *bytes = NULL;
+  size_t size = 0;
+  APP_TRY(app_check(s->app, he_job_next_pass(s->app->ev, &bytes, &size, s->job)));
+  for (int rank = 1; rank < s->ranks; rank++) {
+    send_order(rank, size);
+    send_bytes(bytes, size, rank);
+  }
+  he_bytes_free(bytes, size);
+  return APP_OK;
+}
+
+static app_status run_passes(schedule *s) {
+  for (;; s->pass++) {
+    s->tasks = s->given = s->accepted = 0;
+    s->stopped = 0;
+    for (uint64_t chunk = 0; chunk < he_job_chunks(s->job); chunk++)
+      if (!he_job_has_chunk(s->job, chunk))
+        s->missing[s->tasks++] = chunk;
+    APP_TRY(run_schedule(s));
+    if (s->pass + 1 == s->passes)
+      return APP_OK;
+    APP_TRY(share_next_pass(s));
+  }
+}
+
 app_status coordinate(app_context *app, app_counts *others, he_job *job, int ranks) {
-  schedule s = {.app = app, .job = job, .ranks = ranks};
+  schedule s = {.app = app, .job = job, .passes = he_job_passes(job), .ranks = ranks};
   s.window_size = (size_t)ranks * WINDOW_PER_RANK;
   s.window = app_keep(app, app_zeroed(s.window_size, sizeof *s.window));
   s.workers = app_keep(app, app_zeroed((size_t)ranks, sizeof *s.workers));
   s.missing = app_keep(app, app_zeroed(he_job_chunks(job), sizeof *s.missing));
-  for (uint64_t chunk = 0; chunk < he_job_chunks(job); chunk++)
-    if (!he_job_has_chunk(job, chunk))
-      s.missing[s.tasks++] = chunk;
 
   app_step_begin_by_hand(app, "computing");
   he_evaluator_set_progress(app->ev, serve_meanwhile, &s);
-  const app_status status = run_schedule(&s);
+  const app_status status = run_passes(&s);
   he_evaluator_set_progress(app->ev, NULL, NULL);
   for (size_t i = 0; i < s.window_size; i++)
     release(&s.window[i]);

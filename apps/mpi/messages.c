@@ -49,9 +49,9 @@ static int piece_bytes(size_t left) {
   return left < PIECE_BYTES ? (int)left : PIECE_BYTES;
 }
 
-void send_bytes(const void *bytes, size_t size) {
+void send_bytes(const void *bytes, size_t size, int rank) {
   for (size_t at = 0; at < size; at += PIECE_BYTES)
-    MPI_Send((const char *)bytes + at, piece_bytes(size - at), MPI_BYTE, COORDINATOR, TAG_BYTES,
+    MPI_Send((const char *)bytes + at, piece_bytes(size - at), MPI_BYTE, rank, TAG_BYTES,
              MPI_COMM_WORLD);
 }
 

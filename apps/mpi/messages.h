@@ -9,7 +9,9 @@
 enum { COORDINATOR = 0 };
 
 /* An order is a chunk to compute, or one of these. */
-#define ORDER_WAIT (UINT64_MAX - 1) /* send the bytes; another order will follow */
+#define ORDER_NEXT_PASS (UINT64_MAX - 2) /* send the bytes; a size and the start of a pass follow \
+                                          */
+#define ORDER_WAIT (UINT64_MAX - 1)      /* send the bytes; another order will follow */
 #define ORDER_STOP UINT64_MAX
 
 typedef struct {
@@ -22,7 +24,7 @@ uint64_t await_order(void);
 void send_report(const worker_report *report);
 /* False if none has come. */
 bool poll_report(worker_report *report, int *rank);
-void send_bytes(const void *bytes, size_t size);
+void send_bytes(const void *bytes, size_t size, int rank);
 void receive_bytes(void *bytes, size_t size, int rank);
 void sleep_between_polls(void);
 

@@ -91,14 +91,16 @@ static bool check(void *context) {
   mpz_srcptr inputs[MOST_INPUTS] = {0};
   for (size_t i = 0; i < at->input_count; i++)
     inputs[i] = at->plain[i];
-  mpz_t expected, decrypted;
-  mpz_inits(expected, decrypted, NULL);
-  const mpz_ptr outputs[] = {expected};
-  const bool right = passed(at, he_program_interpret(ev, outputs, 1, NULL, at->program, inputs,
-                                                     at->input_count)) &&
-                     passed(at, he_decrypt_mpz(ev, decrypted, at->keys->secret, at->result)) &&
-                     mpz_cmp(expected, decrypted) == 0;
-  mpz_clears(expected, decrypted, NULL);
+  mpz_t decrypted;
+  mpz_init(decrypted);
+  const he_status status = he_decrypt_mpz(ev, decrypted, at->keys->secret, at->result);
+  const mpz_srcptr output = status == HE_ERR_NA ? NULL : decrypted;
+  size_t first_wrong = 0;
+  const bool right = (!output || passed(at, status)) &&
+                     passed(at, he_program_verify(ev, &first_wrong, at->program, &output, 1, inputs,
+                                                  at->input_count)) &&
+                     first_wrong == 1;
+  mpz_clear(decrypted);
   return right;
 }
 

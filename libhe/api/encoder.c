@@ -33,7 +33,6 @@ he_status he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, 
   if (!encoder)
     return HE_FAIL_MEMORY(error);
   encoder->key = key;
-  encoder->public_missing = true;
   he_status status = he_schema_init(&encoder->schema, &key->fingerprint, &key->params, false,
                                     label_heading, note, error);
   if (status == HE_OK)

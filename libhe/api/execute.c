@@ -11,7 +11,8 @@ static bool fit_fresh_plan(const he_function *function, const he_int *const *inp
     if (x->state != HE_INT_ENCRYPTED ||
         x->bits.packed.packing != params->encrypted_by[HE_SECRET_KEY] ||
         he_bits_bound(&x->bits, 0) != he_params_secret_bound(params) ||
-        x->bits.packed.count != he_type_bits(function->bindings[i].type))
+        x->type.nullable != function->bindings[i].type->nullable ||
+        x->bits.packed.count != he_type_stored_bits(function->bindings[i].type))
       return false;
   }
   return function->fresh_plan != NULL;
@@ -23,7 +24,7 @@ static double held_bytes(const he_function *function, const he_int *const *input
   double bytes = (double)he_circuit_bytes(function->lowered->circuit) +
                  (function->source ? he_source_bytes(function->source) : 0);
   for (size_t i = 0; i < function->input_count; i++) {
-    const size_t bits = he_type_bits(function->bindings[i].type);
+    const size_t bits = he_type_stored_bits(function->bindings[i].type);
     const uint64_t stored =
         inputs ? inputs[i]->stored.size
                : params->engine->packed_bytes(params, params->encrypted_by[HE_SECRET_KEY], bits);
@@ -47,7 +48,8 @@ static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circui
       he_word_constant(&bound->builder, &word, inputs[i]->type.low);
     else
       he_bound_circuit_load(bound, &word, &inputs[i]->type, &inputs[i]->bits, 0);
-    he_bound_circuit_pass(bound, &word, he_type_bits(function->bindings[i].type));
+    const he_type *declared = function->bindings[i].type;
+    he_bound_circuit_pass_as(bound, &word, inputs ? &inputs[i]->type : declared, declared);
     he_word_clear(&word);
   }
   HE_TRY(he_circuit_status(bound->builder.circuit, &machine->work->error));
@@ -61,7 +63,7 @@ static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circui
     return HE_FAIL_MEMORY(&machine->work->error);
   he_bound_circuit_apply(bound, results, lowered);
   for (size_t i = 0; i < lowered->result_count; i++)
-    he_word_output(&bound->builder, &results[i], he_type_bits(&lowered->results[i].type));
+    he_word_output(&bound->builder, &results[i], he_type_stored_bits(&lowered->results[i].type));
   he_words_free(results, lowered->result_count);
   return he_bound_circuit_run(bound, machine, out);
 }
@@ -136,9 +138,9 @@ static he_status deliver(he_evaluator *ev, he_int *const *outputs, const he_lowe
   for (size_t first = 0; status == HE_OK && begun < count; begun++) {
     const he_type *type = &lowered->results[begun].type;
     he_buffer stored = {0};
-    const he_bits slice = he_outputs_slice(bits, &ev->params, first, he_type_bits(type));
+    const he_bits slice = he_outputs_slice(bits, &ev->params, first, he_type_stored_bits(type));
     he_bits_write(&stored, &slice, &ev->params);
-    first += he_type_bits(type);
+    first += he_type_stored_bits(type);
     he_int_init(&made[begun]);
     status = he_int_set_encrypted(&made[begun], &ev->key->fingerprint, &ev->params, type, &stored,
                                   &ev->work.error);

@@ -34,7 +34,9 @@ static he_status add_bits(he_evaluator *ev, he_int *const outputs[2], const he_t
                           const he_int *const inputs[3]) {
   for (size_t i = 0; i < 3; i++) {
     HE_TRY(he_int_check(inputs[i], &ev->work.error));
-    if (!he_type_covers(bit, &inputs[i]->type))
+    if (inputs[i]->type.nullable)
+      return HE_FAIL(&ev->work.error, HE_ERR_RANGE, "a full adder takes no bit that may be NA");
+    if (!he_type_covers(bit, &inputs[i]->type) || inputs[i]->type.places)
       return HE_FAIL(&ev->work.error, HE_ERR_RANGE, "a full adder takes u1, and was given %.100s",
                      inputs[i]->type_text);
   }

@@ -7,14 +7,17 @@
 #include "base/memory.h"
 #include "job/checkpoint.h"
 #include "job/estimate.h"
+#include "job/pass.h"
 #include "job/piece.h"
 #include "job/results.h"
+#include "job/row_facts.h"
 
 typedef enum { NOT_STARTED, STARTED, ENDED } stage;
 
 struct he_job {
   he_bound_program program;
   he_partition partition;
+  he_pass pass; /* the one that it is in */
   he_piece_rows rows;
   he_piece_result result; /* of the piece in hand */
 
@@ -24,7 +27,7 @@ struct he_job {
   /* With a checkpoint, pieces wait there and are collected at the end, so that a job which resumes
    * repeats nothing. Without one, each is collected as it comes. */
   char *checkpoint;
-  bool *done; /* [piece] */
+  bool *done; /* [piece], in this pass */
   size_t collected;
 };
 
@@ -39,6 +42,7 @@ void he_job_free(he_job *job) {
   if (!job)
     return;
   stop(job);
+  he_pass_clear(&job->pass);
   he_bound_program_clear(&job->program);
   he_free(job->partition.spans);
   he_piece_rows_clear(&job->rows);
@@ -51,7 +55,9 @@ static he_status set_up(he_job *job, const he_program *program, const he_table *
                         size_t count, unsigned decimals, he_job_choices choices, he_error *error) {
   HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, choices,
                                error));
+  HE_TRY(he_row_facts_check_texts(&job->program, error));
   HE_TRY(he_partition_init(&job->partition, &job->program, error));
+  HE_TRY(he_pass_begin(&job->pass, &job->partition, 0, NULL, false, error));
   job->done = he_alloc(job->partition.piece_count, sizeof *job->done);
   return job->done ? HE_OK : HE_FAIL_MEMORY(error);
 }
@@ -122,7 +128,8 @@ static he_status check_tables(he_evaluator *ev, const he_table *const *tables, s
 }
 
 static void note_held_memory(he_evaluator *ev, const he_job *job) {
-  ev->machine.held_bytes = he_bound_program_bytes(&job->program) + job->results.groups.held.now;
+  ev->machine.held_bytes =
+      he_bound_program_bytes(&job->pass.program) + job->results.groups.held.now;
 }
 
 static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
@@ -135,12 +142,14 @@ static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
 }
 
 static he_status start(he_job *job, const char *path, const char *checkpoint, he_error *error) {
+  if (job->pass.program.pass > 0)
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "a job that has entered a later pass cannot be started");
   HE_TRY(he_writer_open(&job->writer, path, error));
-  HE_TRY(he_results_init(&job->results, &job->program, &job->writer, error));
+  HE_TRY(he_results_init(&job->results, &job->pass.program, &job->writer, error));
   if (!checkpoint)
     return HE_OK;
   HE_TRY(he_path_absolute(&job->checkpoint, checkpoint, error));
-  return he_checkpoint_open(job->done, checkpoint, &job->partition, error);
+  return he_checkpoint_open(job->done, checkpoint, &job->pass.partition, error);
 }
 
 he_status he_job_start(he_evaluator *ev, he_job *job, const char *path, const char *checkpoint) {
@@ -167,9 +176,9 @@ bool he_job_has_chunk(const he_job *job, uint64_t chunk) {
 
 /* Into job->result. */
 static he_status compute(he_evaluator *ev, he_job *job, size_t index) {
-  const he_piece piece = he_partition_piece(&job->partition, index);
-  HE_TRY(he_piece_rows_read(&job->rows, &job->program, piece, &ev->work.error));
-  return he_piece_compute(&job->result, &job->program, &job->rows, &ev->machine);
+  const he_piece piece = he_partition_piece(&job->pass.partition, index);
+  HE_TRY(he_piece_rows_read(&job->rows, &job->pass.program, piece, &ev->work.error));
+  return he_piece_compute(&job->result, &job->pass.program, &job->rows, &ev->machine);
 }
 
 /* Takes job->result. What is half collected cannot be undone, so a failure ends the job. */
@@ -187,8 +196,8 @@ static he_status collect(he_evaluator *ev, he_job *job) {
 
 static he_status keep(he_evaluator *ev, he_job *job, size_t index) {
   if (job->checkpoint)
-    HE_TRY(
-        he_checkpoint_save(job->checkpoint, &job->partition, index, &job->result, &ev->work.error));
+    HE_TRY(he_checkpoint_save(job->checkpoint, &job->pass.partition, index, &job->result,
+                              &ev->work.error));
   else
     HE_TRY(collect(ev, job));
   job->done[index] = true;
@@ -199,13 +208,15 @@ he_status he_job_compute_chunk(he_evaluator *ev, void **bytes, size_t *size, he_
                                uint64_t chunk) {
   HE_ENTER(ev, bytes && size && job);
   he_error *error = &ev->work.error;
+  if (job->stage == ENDED && job->program.whole.earlier_count > 0)
+    return check_stage(job, STARTED, error);
   if (chunk >= job->partition.piece_count)
     return HE_FAIL(error, HE_ERR_ARGUMENT, "the job has no chunk %" PRIu64, chunk);
   HE_TRY(ready(ev, job, NULL));
   HE_TRY(compute(ev, job, chunk));
   he_output output = {0};
   const he_status status =
-      he_piece_file_write(&output, &job->partition, chunk, &job->result, error);
+      he_piece_file_write(&output, &job->pass.partition, chunk, &job->result, error);
   if (status == HE_OK)
     he_output_take(&output, bytes, size);
   he_output_close(&output);
@@ -219,7 +230,8 @@ he_status he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, 
   HE_TRY(ready(ev, job, NULL));
   const he_input input = he_input_of_memory(bytes, size);
   uint64_t chunk;
-  const he_status status = he_piece_file_read(&job->result, &chunk, &job->partition, &input, error);
+  const he_status status =
+      he_piece_file_read(&job->result, &chunk, &job->pass.partition, &input, error);
   if (status != HE_OK) {
     he_error_prefix(error, "a chunk");
     return status;
@@ -229,36 +241,102 @@ he_status he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, 
   return keep(ev, job, chunk);
 }
 
-/* Progress goes by blocks, and finishing the folds counts as a few more. */
-static he_status compute_the_rest(he_evaluator *ev, he_job *job) {
+/* The pass takes `share` of the call's progress. That goes by blocks, and finishing the folds
+ * counts as a few more. */
+static he_status compute_the_rest(he_evaluator *ev, he_job *job, double share) {
   const he_partition *partition = &job->partition;
+  const double end = ev->work.progress_from + share;
   double blocks = job->program.folds ? 8 : 0;
   for (size_t i = 0; i < partition->piece_count; i++)
     blocks += job->done[i] ? 0 : he_partition_piece(partition, i).blocks;
   for (size_t i = 0; i < partition->piece_count; i++) {
     if (job->done[i])
       continue;
-    ev->work.progress_width = he_partition_piece(partition, i).blocks / blocks;
+    ev->work.progress_width = share * he_partition_piece(partition, i).blocks / blocks;
     HE_TRY(compute(ev, job, i));
     ev->work.progress_from += ev->work.progress_width;
     HE_TRY(keep(ev, job, i));
   }
-  ev->work.progress_width = HE_MAX(1 - ev->work.progress_from, 0);
+  ev->work.progress_width = HE_MAX(HE_MIN(end, 1) - ev->work.progress_from, 0);
   return HE_OK;
+}
+
+static he_status begin_next_pass(he_job *job, he_buffer *carried, he_error *error) {
+  he_results_clear(&job->results);
+  HE_TRY(he_pass_begin(&job->pass, &job->partition, job->pass.program.pass + 1, carried, false,
+                       error));
+  HE_TRY(he_results_init(&job->results, &job->pass.program, &job->writer, error));
+  job->collected = 0;
+  memset(job->done, 0, job->partition.piece_count * sizeof *job->done);
+  if (job->checkpoint)
+    HE_TRY(he_checkpoint_open(job->done, job->checkpoint, &job->pass.partition, error));
+  job->stage = STARTED;
+  return HE_OK;
+}
+
+/* After the last pass, the job has ended. */
+static he_status finish_pass(he_evaluator *ev, he_job *job, double share) {
+  he_error *error = &ev->work.error;
+  HE_TRY(compute_the_rest(ev, job, share));
+  job->stage = ENDED;
+  while (job->collected < job->partition.piece_count) {
+    HE_TRY(he_checkpoint_load(&job->result, job->checkpoint, &job->pass.partition, job->collected,
+                              error));
+    HE_TRY(collect(ev, job));
+  }
+  he_buffer carried = {0};
+  he_status status = he_results_finish(&job->results, &carried, &ev->machine);
+  if (status == HE_OK && !he_bound_program_is_last_pass(&job->pass.program))
+    status = begin_next_pass(job, &carried, error);
+  he_buffer_clear(&carried);
+  return status;
 }
 
 he_status he_job_finish(he_evaluator *ev, he_table **out, he_job *job) {
   HE_ENTER(ev, job);
+  HE_TRY(check_stage(job, STARTED, &ev->work.error));
+  HE_TRY(ready(ev, job, NULL));
+  /* Pass j of a median compares j bits. */
+  const double first = (double)job->pass.program.pass, last = (double)he_job_passes(job);
+  while (job->stage == STARTED)
+    HE_TRY(finish_pass(
+        ev, job, 2 * (double)(job->pass.program.pass + 1) / ((last - first) * (last + first + 1))));
+  return he_writer_finish(&job->writer, out, &ev->work.error);
+}
+
+uint64_t he_job_passes(const he_job *job) {
+  return job ? job->program.whole.earlier_count + 1 : 0;
+}
+
+he_status he_job_next_pass(he_evaluator *ev, void **bytes, size_t *size, he_job *job) {
+  HE_ENTER(ev, bytes && size && job);
   he_error *error = &ev->work.error;
   HE_TRY(check_stage(job, STARTED, error));
+  if (he_bound_program_is_last_pass(&job->pass.program))
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "the job is in its last pass: call he_job_finish");
   HE_TRY(ready(ev, job, NULL));
-  HE_TRY(compute_the_rest(ev, job));
-  job->stage = ENDED;
-  while (job->collected < job->partition.piece_count) {
-    HE_TRY(
-        he_checkpoint_load(&job->result, job->checkpoint, &job->partition, job->collected, error));
-    HE_TRY(collect(ev, job));
-  }
-  HE_TRY(he_results_finish(&job->results, &ev->machine));
-  return he_writer_finish(&job->writer, out, error);
+  HE_TRY(finish_pass(ev, job, 1));
+  he_output output = {0};
+  const he_status status = he_carried_file_write(&output, &job->pass.partition, error);
+  if (status == HE_OK)
+    he_output_take(&output, bytes, size);
+  he_output_close(&output);
+  return status;
+}
+
+he_status he_job_enter_pass(he_evaluator *ev, he_job *job, const void *bytes, size_t size) {
+  HE_ENTER(ev, job && bytes);
+  he_error *error = &ev->work.error;
+  HE_TRY(check_stage(job, NOT_STARTED, error));
+  const he_input input = he_input_of_memory(bytes, size);
+  he_buffer carried = {0};
+  uint64_t pass;
+  he_status status = he_carried_file_read(&carried, &pass, &job->partition, &input, error);
+  if (status == HE_OK &&
+      (status = he_pass_begin(&job->pass, &job->partition, pass, &carried, false, error)) != HE_OK)
+    job->stage = ENDED;
+  if (status != HE_OK)
+    he_error_prefix(error, "the start of a pass");
+  he_buffer_clear(&carried);
+  return status;
 }

@@ -24,19 +24,18 @@ static void write_formula(char out[FORMULA_BYTES], const char *pattern,
   *out = '\0';
 }
 
-static he_status compute_in_the_clear(he_int *out, const he_expr *expr, const he_binding *bindings,
-                                      he_error *error) {
+/* A public zero divisor has been refused, so the result is not NA. */
+static he_status compute_in_the_clear(he_int *out, const he_expr *expr, const he_setting *setting,
+                                      const he_result *result, he_error *error) {
   mpz_srcptr values[MOST_OPERANDS];
-  for (size_t i = 0; i < he_expr_inputs(expr); i++)
-    values[i] = bindings[i].type->low;
-  mpz_t result;
-  mpz_init(result);
-  bool divided_by_zero = false;
-  he_status status =
-      he_expr_interpret(expr, &(mpz_ptr){result}, &divided_by_zero, bindings, values, error);
+  for (size_t i = 0; i < setting->binding_count; i++)
+    values[i] = setting->bindings[i].type->low;
+  he_plain_output plain = {0};
+  mpz_init(plain.integer);
+  he_status status = he_expr_interpret(&plain, expr, setting, result, values, error);
   if (status == HE_OK)
-    status = he_int_set_public(out, result, error);
-  mpz_clear(result);
+    status = he_int_set_public(out, plain.integer, error);
+  mpz_clear(plain.integer);
   return status;
 }
 
@@ -57,12 +56,13 @@ static he_status compute(he_evaluator *ev, he_int *out, const he_expr *expr,
   if (!params)
     HE_TRY(he_params_of_preset(&any, he_preset_name(0), 1, &ev->work.error));
   he_lowered lowered = {0};
-  he_status status =
-      he_lower_rows(&lowered, expr, bindings, params ? params : &any, &ev->work.error);
+  const he_setting setting = {bindings, count, .decimals = HE_DEFAULT_DECIMALS,
+                              .params = params ? params : &any};
+  he_status status = he_lower_rows(&lowered, expr, &setting, &ev->work.error);
   if (status == HE_OK)
     status =
         params ? he_execute(ev, &out, &(he_function){&lowered, bindings, count, NULL, NULL}, inputs)
-               : compute_in_the_clear(out, expr, bindings, &ev->work.error);
+               : compute_in_the_clear(out, expr, &setting, lowered.results, &ev->work.error);
   he_lowered_clear(&lowered);
   return status;
 }

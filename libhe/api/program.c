@@ -5,6 +5,7 @@
 #include "api/int.h"
 #include "api/plain.h"
 #include "base/memory.h"
+#include "table/schema.h"
 
 static void forget_circuit(he_program *program) {
   for (size_t i = 0; program->output_types && i < program->output_count; i++)
@@ -55,10 +56,19 @@ static void set_default_type(he_type *out, const he_program *program, const mpz_
     he_type_set_fewest(out, example);
 }
 
+static void set_literal_type(he_type *out, const he_program *program, he_expr_input literal) {
+  if (literal.places)
+    he_type_set_fewest(out, literal.literal);
+  else
+    set_default_type(out, program, literal.literal);
+  out->places = literal.places;
+  out->real = literal.real;
+}
+
 static he_status declare_known(he_program *program, size_t input, he_type *type, he_error *error) {
-  const mpz_srcptr literal = he_source_input(&program->source, input).literal;
-  if (literal)
-    set_default_type(type, program, literal);
+  const he_expr_input found = he_source_input(&program->source, input);
+  if (found.literal)
+    set_literal_type(type, program, found);
   else if (!program->source.expr)
     he_type_set_bits(type, program->source.bristol.input_bits[input], false);
   else
@@ -90,8 +100,10 @@ static he_status list_inputs(he_program *program, he_error *error) {
 
 static he_program *new_program(void) {
   he_program *program = he_alloc(1, sizeof *program);
-  if (program)
+  if (program) {
     he_type_init(&program->wrap);
+    program->decimals = HE_DEFAULT_DECIMALS;
+  }
   return program;
 }
 
@@ -223,6 +235,19 @@ he_status he_program_declare_like(he_evaluator *ev, he_program *program, const c
   return declare(program, name, &like->type, false, &ev->work.error);
 }
 
+he_status he_program_set_decimals(he_evaluator *ev, he_program *program, unsigned decimals) {
+  HE_ENTER(ev, program);
+  HE_TRY(he_places_check(decimals, &ev->work.error));
+  forget_circuit(program);
+  program->decimals = decimals;
+  return HE_OK;
+}
+
+he_setting he_program_setting(const he_program *program) {
+  return (he_setting){program->bindings, program->input_count, .decimals = program->decimals,
+                      .params = &program->params};
+}
+
 static he_status check_declared(const he_program *program, he_error *error) {
   for (size_t i = 0; i < program->input_count; i++)
     if (!program->inputs[i].type_text) {
@@ -251,7 +276,8 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
 
 static he_status build_circuit(he_program *program, const he_params *params, he_error *error) {
   program->params = *params;
-  HE_TRY(he_source_lower(&program->lowered, &program->source, program->bindings, params, error));
+  const he_setting setting = he_program_setting(program);
+  HE_TRY(he_source_lower(&program->lowered, &program->source, &setting, error));
   if (!program->lowered.sums_inputs)
     HE_TRY(he_plan_make(&program->fresh_plan, program->lowered.circuit, params, NULL, error));
   program->output_types = he_alloc(program->output_count, sizeof(char *));

@@ -14,6 +14,7 @@ struct he_program {
   he_source source;
   he_type wrap;
   bool wraps, may_show_sizes;
+  unsigned decimals;
   size_t input_count, output_count;
   he_declaration *inputs;
   he_binding *bindings; /* of the declarations */
@@ -26,6 +27,8 @@ struct he_program {
   char **output_types;
 };
 
+/* Needs: it is compiled, or being so. */
+he_setting he_program_setting(const he_program *program);
 /* Fails unless he_program_compile has succeeded since the last declaration. */
 he_status he_program_check_compiled(const he_program *program, he_error *error);
 

@@ -21,12 +21,26 @@ static he_status other_params(const he_program *program, const he_params *params
                  program->params.name, program->params.slots, params->name, params->slots);
 }
 
+/* A bool or a duration will do for a number. */
+static bool means_the_same(const he_type *declared, const he_type *given) {
+  const bool is_count = given->kind == HE_BOOL || given->kind == HE_DURATION;
+  return he_type_same_unit(declared, given) ||
+         (is_count && declared->kind == HE_NUMBER && declared->places == given->places);
+}
+
 static he_status check_inputs(const he_program *program, const he_int *const *inputs,
                               he_error *error) {
   for (size_t i = 0; i < program->input_count; i++) {
     const he_int *x = inputs[i];
     HE_TRY(he_int_check(x, error));
-    if (!he_type_covers(&program->inputs[i].type, &x->type))
+    const he_type *declared = &program->inputs[i].type;
+    if (x->type.nullable && !declared->nullable)
+      return HE_FAIL(error, HE_ERR_RANGE,
+                     "'%.100s' was given a value that may be NA: declare it with "
+                     "he_program_declare_like",
+                     he_program_input_name(program, i));
+    if (!he_type_covers(declared, &x->type) ||
+        (x->state == HE_INT_ENCRYPTED && !means_the_same(declared, &x->type)))
       return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' was declared as %.100s, and was given %.100s",
                      he_program_input_name(program, i), program->inputs[i].type_text, x->type_text);
     if (x->state == HE_INT_ENCRYPTED && !he_params_equal(&x->params, &program->params))
@@ -57,14 +71,28 @@ he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output
   return he_execute(ev, outputs, &function, inputs);
 }
 
-/* `results` are initialised, and `targets` has room to point to them. */
-static he_status interpret(const he_program *program, mpz_t *results, mpz_ptr *targets,
-                           bool *divided_by_zero, const mpz_srcptr *inputs, he_error *error) {
-  for (size_t i = 0; inputs && i < program->input_count; i++)
-    HE_TRY(he_type_check(&program->inputs[i].type, inputs[i], error));
+static void free_plain(he_plain_output *outputs, size_t count) {
+  for (size_t i = 0; outputs && i < count; i++)
+    he_mpz_clear_secret(outputs[i].integer);
+  he_free(outputs);
+}
+
+/* A NULL input is NA. Release *out with free_plain, even after a failure. */
+static he_status interpret(he_plain_output **out, const he_program *program,
+                           const mpz_srcptr *inputs, size_t input_count, he_error *error) {
+  for (size_t i = 0; i < input_count; i++) {
+    if (!inputs[i] && !program->inputs[i].type.nullable)
+      return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' is NULL, and cannot be NA",
+                     he_program_input_name(program, i));
+    if (inputs[i])
+      HE_TRY(he_type_check(&program->inputs[i].type, inputs[i], error));
+  }
+  if (!(*out = he_alloc(program->output_count, sizeof **out)))
+    return HE_FAIL_MEMORY(error);
   for (size_t i = 0; i < program->output_count; i++)
-    targets[i] = results[i];
-  return he_source_interpret(&program->source, targets, divided_by_zero, program->bindings, inputs,
+    mpz_init((*out)[i].integer);
+  const he_setting setting = he_program_setting(program);
+  return he_source_interpret(*out, &program->source, &setting, program->lowered.results, inputs,
                              error);
 }
 
@@ -76,25 +104,34 @@ he_status he_program_interpret(he_evaluator *ev, const mpz_ptr *outputs, size_t 
   HE_TRY(check_counts(program, output_count, input_count, error));
   for (size_t i = 0; i < output_count; i++)
     HE_ENTER(ev, outputs[i]);
-  for (size_t i = 0; i < input_count; i++)
-    HE_ENTER(ev, inputs[i]);
-  mpz_t *results = he_alloc(output_count, sizeof *results);
-  mpz_ptr *targets = he_alloc(output_count, sizeof(mpz_ptr));
-  for (size_t i = 0; results && i < output_count; i++)
-    mpz_init(results[i]);
+  he_plain_output *right = NULL;
+  he_status status = interpret(&right, program, inputs, input_count, error);
+  for (size_t i = 0; status == HE_OK && i < output_count; i++)
+    if (right[i].is_na)
+      status = HE_FAIL(error, HE_ERR_NA, "'%.100s' is NA", he_program_output_name(program, i));
   bool divided = false;
-  const he_status status = results && targets
-                               ? interpret(program, results, targets, &divided, inputs, error)
-                               : HE_FAIL_MEMORY(error);
-  for (size_t i = 0; results && i < output_count; i++) {
-    if (status == HE_OK)
-      mpz_set(outputs[i], results[i]);
-    he_mpz_clear_secret(results[i]);
+  for (size_t i = 0; status == HE_OK && i < output_count; i++) {
+    mpz_set(outputs[i], right[i].integer);
+    divided |= right[i].divided_by_zero;
   }
   if (status == HE_OK && divided_by_zero)
     *divided_by_zero = divided;
-  he_free(results);
-  he_free((void *)targets);
+  free_plain(right, output_count);
+  return status;
+}
+
+he_status he_program_verify(he_evaluator *ev, size_t *first_wrong, const he_program *program,
+                            const mpz_srcptr *outputs, size_t output_count,
+                            const mpz_srcptr *inputs, size_t input_count) {
+  HE_ENTER(ev, first_wrong && program && outputs && (inputs || !input_count));
+  HE_TRY(check_counts(program, output_count, input_count, &ev->work.error));
+  he_plain_output *right = NULL;
+  const he_status status = interpret(&right, program, inputs, input_count, &ev->work.error);
+  if (status == HE_OK)
+    for (*first_wrong = 0; *first_wrong < output_count; ++*first_wrong)
+      if (!he_plain_output_allows(&right[*first_wrong], outputs[*first_wrong]))
+        break;
+  free_plain(right, output_count);
   return status;
 }
 
@@ -108,9 +145,9 @@ he_status he_program_export_bristol(he_evaluator *ev, void **bytes, size_t *size
   const he_bristol bristol = {program->lowered.circuit, bits, program->input_count,
                               bits + program->input_count, program->output_count};
   for (size_t i = 0; i < program->input_count; i++)
-    bristol.input_bits[i] = he_type_bits(&program->inputs[i].type);
+    bristol.input_bits[i] = he_type_stored_bits(&program->inputs[i].type);
   for (size_t i = 0; i < program->output_count; i++)
-    bristol.output_bits[i] = he_type_bits(&program->lowered.results[i].type);
+    bristol.output_bits[i] = he_type_stored_bits(&program->lowered.results[i].type);
   char *text;
   size_t length;
   const he_status status = he_bristol_print(&text, &length, &bristol, &ev->work.error);
@@ -131,7 +168,7 @@ static he_status measure_outputs(double *out, const he_program *program, he_erro
   *out = HE_SECTION_FRAME_BYTES + 2 * sizeof(uint32_t);
   for (size_t i = 0; status == HE_OK && i < program->output_count; i++) {
     const he_type *type = &program->lowered.results[i].type;
-    const size_t bits = he_type_bits(type);
+    const size_t bits = he_type_stored_bits(type);
     status = he_schema_add(&schema, he_program_output_name(program, i), type, NULL, error);
     *out += (double)(2 + bits * sizeof(he_bound) +
                      params->engine->packed_bytes(params, HE_PACKED_WHOLE, bits));

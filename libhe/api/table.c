@@ -79,7 +79,7 @@ static he_status sketch(he_evaluator *ev, he_table **out, const he_params *param
 he_status he_table_sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
                           const char *const *names, const char *const *types, size_t count) {
   HE_ENTER(ev, out && params && names && types);
-  return sketch(ev, out, params, rows, names, types, count, true);
+  return sketch(ev, out, params, rows, names, types, count, false);
 }
 
 he_status he_table_sketch_public_missing(he_evaluator *ev, he_table **out, const he_params *params,

@@ -25,6 +25,12 @@ double he_gates_per_cell(const he_builder *builder, double shorter_bits, double 
 /* Truncating. x / 0 is -1, and x % 0 is x. */
 void he_arith_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 void he_arith_remainder(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
+/* Needs: x >= 0 and y > 0. Skips the steps for all but the low `bits` bits of the quotient. If it
+ * has more, those that it gives mean nothing. */
+void he_arith_short_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y,
+                             size_t bits);
+/* Whether y is 0, from gates that a division by y builds anyway. */
+he_wire he_arith_zero_divisor(he_builder *builder, const he_word *y);
 /* The floor; 0 if x is negative. */
 void he_arith_sqrt(he_builder *builder, he_word *out, const he_word *x);
 void he_arith_abs(he_builder *builder, he_word *out, const he_word *x);
@@ -36,6 +42,10 @@ he_wire he_arith_equal(he_builder *builder, const he_word *x, const he_word *y);
 he_wire he_arith_nonzero(he_builder *builder, const he_word *x);
 void he_arith_select(he_builder *builder, he_word *out, he_wire condition, const he_word *if_true,
                      const he_word *if_false);
+/* Entry `index` of a public table, which holds one in each `entry_bits` of its bits. Needs: the
+ * index is not negative, and `out` is no wider than an entry. */
+void he_arith_lookup(he_builder *builder, he_word *out, const he_word *index, const he_word *table,
+                     size_t entry_bits);
 
 /* x itself: a copy or a cast. */
 void he_arith_convert(he_builder *builder, he_word *out, const he_word *x);
@@ -43,6 +53,8 @@ void he_arith_complement(he_builder *builder, he_word *out, const he_word *x);
 void he_arith_and(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 void he_arith_or(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 void he_arith_xor(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
+/* x | y, at no cost. Needs: no bit is ever 1 in both. */
+void he_arith_merge(he_builder *builder, he_word *out, const he_word *x, const he_word *y);
 
 /* Needs: count's type has no negative number. It may be far larger than any width. */
 void he_arith_shift_left(he_builder *builder, he_word *out, const he_word *x, const he_word *count);

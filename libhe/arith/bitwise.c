@@ -36,6 +36,10 @@ void he_arith_xor(he_builder *builder, he_word *out, const he_word *x, const he_
   each_bit(builder, out, x, y, he_circuit_xor);
 }
 
+void he_arith_merge(he_builder *builder, he_word *out, const he_word *x, const he_word *y) {
+  each_bit(builder, out, x, y, he_circuit_merge);
+}
+
 /* Bit j of a count is the parity of the multiples of 2^j that it reaches, so no adder is needed. */
 static void count_zeros(he_builder *builder, he_word *out, const he_word *x, size_t bits,
                         bool from_top) {

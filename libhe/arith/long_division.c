@@ -62,14 +62,26 @@ static void add_or_subtract(division *d, he_wire *window, size_t width) {
   }
 }
 
-/* False once the circuit has failed. Either way, release d->rest. */
-static bool divide(division *d, he_builder *builder, const he_word *x, const he_word *y) {
+he_wire he_arith_zero_divisor(he_builder *builder, const he_word *y) {
+  division d = {.builder = builder, .y = he_view_of(y), .y_sign = he_word_sign(y)};
+  d.y_bits = d.y.count - d.y.is_signed;
+  d.small = he_wires_new(builder, d.y_bits + 1);
+  if (d.small)
+    measure_divisor(&d, &y->type);
+  he_free(d.small);
+  return d.y_is_zero;
+}
+
+/* |x / y| has at most `most_bits`. False once the circuit has failed. Either way, release d->rest.
+ */
+static bool divide(division *d, he_builder *builder, const he_word *x, const he_word *y,
+                   size_t most_bits) {
   he_circuit *circuit = builder->circuit;
   const he_view dividend = he_view_of(x);
-  const size_t idle = idle_steps(&y->type);
   const size_t x_bits = HE_MAX(bits_of_magnitude(x->type.low), bits_of_magnitude(x->type.high));
   *d = (division){.builder = builder, .y = he_view_of(y), .subtract = HE_ONE};
   d->x_bits = HE_MIN(x_bits, dividend.count);
+  const size_t idle = HE_MAX(idle_steps(&y->type), d->x_bits - HE_MIN(most_bits, d->x_bits));
   d->y_bits = d->y.count - d->y.is_signed;
   d->y_sign = he_word_sign(y);
   if (count_gates(d, idle) > HE_MAX_GATES)
@@ -104,7 +116,7 @@ static void assign_negated(he_builder *builder, he_word *out, he_wire *wires, si
 void he_long_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y) {
   he_circuit *circuit = builder->circuit;
   division d;
-  if (divide(&d, builder, x, y)) {
+  if (divide(&d, builder, x, y, SIZE_MAX)) {
     /* With y = 0 every bit is 1 already, which is -1 as it stands. */
     d.quotient[d.x_bits] = d.y_is_zero;
     const he_wire x_sign =
@@ -114,6 +126,15 @@ void he_long_quotient(he_builder *builder, he_word *out, const he_word *x, const
   } else {
     he_word_assign(builder, out, (he_view){0});
   }
+  he_free(d.rest);
+}
+
+void he_arith_short_quotient(he_builder *builder, he_word *out, const he_word *x, const he_word *y,
+                             size_t bits) {
+  HE_VERIFY(mpz_sgn(x->type.low) >= 0 && mpz_sgn(y->type.low) > 0);
+  division d;
+  const bool built = divide(&d, builder, x, y, bits);
+  he_word_assign(builder, out, built ? (he_view){d.quotient, d.x_bits, false} : (he_view){0});
   he_free(d.rest);
 }
 
@@ -133,7 +154,7 @@ static size_t restore(division *d) {
 
 void he_long_remainder(he_builder *builder, he_word *out, const he_word *x, const he_word *y) {
   division d;
-  if (divide(&d, builder, x, y)) {
+  if (divide(&d, builder, x, y, SIZE_MAX)) {
     const size_t bits = restore(&d);
     d.rest[bits] = HE_ZERO;
     assign_negated(builder, out, d.rest, bits + 1, he_word_sign(x));

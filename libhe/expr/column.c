@@ -1,140 +1,218 @@
 #include "expr/column.h"
 
-static he_status refuse_mixture(const he_expr *expr, he_column_use use, he_error *error) {
-  const he_syntax_node *column = &expr->nodes[use.column];
-  return HE_FAIL_IN(error, HE_ERR_PROGRAM, column->span,
-                    "the column '%.60s' has a value for each row, and %s has one for all rows: use "
-                    "two runs, and give the second the result of the first",
-                    expr->inputs[column->item].name, he_op_name(expr->nodes[use.function].op));
+#include "expr/form.h"
+#include "expr/quantile.h"
+#include "expr/real.h"
+#include "expr/statistics.h"
+
+static bool is_quantile(he_op op) {
+  return op == HE_OP_MEDIAN || op == HE_OP_QUANTILE;
 }
 
-static he_status merge(he_column_use *use, he_column_use other, const he_expr *expr,
-                       he_error *error) {
-  use->column = HE_MIN(use->column, other.column);
-  use->function = HE_MIN(use->function, other.function);
-  if (use->column != HE_ABSENT && use->function != HE_ABSENT)
-    return refuse_mixture(expr, *use, error);
-  return HE_OK;
+/* ---- Arguments ---------------------------------------------------------------------------- */
+
+/* Rows can only be summed or ranked in one unit. */
+static void drop_denominator(he_translation *t, he_meaning *x) {
+  he_real_settle(t, x);
+  if (x->number.denominator == HE_GRAPH_ONE || he_translation_failed(t))
+    return;
+  x->number = he_approximate(&t->graph, x->number, false, he_precision_of(t->precision, t->node));
+  x->zeroed = HE_ABSENT;
 }
 
-static he_status check_argument(const he_expr *expr, const he_syntax_node *node,
-                                he_column_use argument, bool any_column, he_error *error) {
-  const char *name = he_op_name(node->op);
-  const bool has_pair = node->op == HE_OP_LEAST || node->op == HE_OP_GREATEST;
-  if (argument.function != HE_ABSENT)
-    return HE_FAIL_IN(error, HE_ERR_PROGRAM, expr->nodes[argument.function].span,
-                      "%s is inside %s, and column functions do not nest: use two runs, and give "
-                      "the second the result of the first",
-                      he_op_name(expr->nodes[argument.function].op), name);
-  if (argument.column == HE_ABSENT)
-    return HE_FAIL_IN(error, HE_ERR_PROGRAM, node->span, "%s works over a column, and %s%s", name,
-                      any_column ? "its argument has none" : "no input is a column of a table",
-                      has_pair ? "; for single values, give it two arguments" : "");
-  return HE_OK;
+static he_meaning truth_of(he_translation *t, const he_meaning *x) {
+  he_meaning truth = he_meaning_of_step(he_real_truth(t, *x));
+  he_meaning_share_na(&t->graph, &truth, x);
+  if (truth.number.numerator == x->number.numerator)
+    truth.zeroed = x->zeroed;
+  return truth;
 }
 
-he_status he_column_check(he_column_use *out, size_t *functions, const he_expr *expr,
-                          const he_binding *bindings, he_error *error) {
-  const he_column_use none = {HE_ABSENT, HE_ABSENT};
-  bool any_column = false;
-  for (size_t i = 0; i < expr->input_count; i++)
-    any_column |= bindings[i].is_column;
-  *functions = 0;
-  for (uint32_t i = 0; i < expr->node_count; i++) {
-    const he_syntax_node *node = &expr->nodes[i];
-    out[i] = none;
-    if (node->op == HE_OP_INPUT && bindings[node->item].is_column)
-      out[i].column = i;
-    for (unsigned k = 0; k < he_op_operands(node->op); k++)
-      HE_TRY(merge(&out[i], out[node->operands[k]], expr, error));
-    if (!he_op_is_over_column(node->op))
-      continue;
-    HE_TRY(check_argument(expr, node, out[i], any_column, error));
-    out[i] = (he_column_use){HE_ABSENT, i};
-    *functions += node->live;
-    if (*functions > HE_MAX_COLUMN_FUNCTIONS)
-      return HE_FAIL_IN(error, HE_ERR_LIMIT, node->span,
-                        "the program is past the limit of %d column functions",
-                        HE_MAX_COLUMN_FUNCTIONS);
+/* As a numerator over `over`, in lowest terms. */
+static he_meaning share_below(he_translation *t) {
+  const he_meaning *asked = &t->operands[1];
+  mpq_t share;
+  mpq_init(share);
+  mpq_set_ui(share, 1, 2);
+  if (he_translation_node(t)->op == HE_OP_QUANTILE &&
+      (asked->form.secrecy != HE_PUBLIC || asked->curve != HE_LINE || asked->missing ||
+       asked->number.bounds.error > 0 || !he_fraction_value(share, &t->graph, asked->number) ||
+       mpq_sgn(share) < 0 || mpq_cmp_ui(share, 1, 1) > 0))
+    HE_REFUSE_IN(t, HE_ERR_PROGRAM, he_translation_node(t)->last,
+                 "a quantile takes a public fraction from 0 to 1, as in quantile(x, 0.25)");
+  he_meaning value = he_meaning_of_step(he_graph_constant(&t->graph, mpq_numref(share)));
+  value.number.over = he_graph_constant(&t->graph, mpq_denref(share));
+  mpq_clear(share);
+  return value;
+}
+
+he_column_call he_column_prepare(he_translation *t) {
+  const he_syntax_node *node = he_translation_node(t);
+  he_column_call call = {.node = t->node, .form = he_form_of_node(t)};
+  call.x = t->operands[0];
+  if (node->op == HE_OP_COUNTIF || node->op == HE_OP_ANY || node->op == HE_OP_ALL)
+    call.x = truth_of(t, &call.x);
+  if (node->op != HE_OP_COUNT && node->op != HE_OP_HIST)
+    drop_denominator(t, &call.x);
+  call.y = call.x;
+  if (is_quantile(node->op)) {
+    call.y = share_below(t);
+  } else if (node->operand_count == 2) {
+    call.y = t->operands[1];
+    drop_denominator(t, &call.y);
+    he_meaning_share_na(&t->graph, &call.x, &call.y);
   }
-  he_column_use outputs = none;
-  for (size_t i = 0; i < expr->output_count; i++)
-    HE_TRY(merge(&outputs, out[expr->outputs[i].node], expr, error));
-  return HE_OK;
+  return call;
 }
 
-unsigned he_column_folds(he_graph *graph, he_fold folds[HE_MAX_FOLDS], uint32_t steps[HE_MAX_FOLDS],
-                         he_op op, uint32_t argument) {
-  const bool takes_truth = op == HE_OP_COUNTIF || op == HE_OP_ANY || op == HE_OP_ALL;
-  steps[0] = takes_truth ? he_graph_unary(graph, HE_GRAPH_NONZERO, argument) : argument;
-  folds[0] = folds[1] = HE_FOLD_SUM;
-  if (op == HE_OP_LEAST || op == HE_OP_ALL)
-    folds[0] = HE_FOLD_MIN;
-  if (op == HE_OP_GREATEST || op == HE_OP_ANY)
-    folds[0] = HE_FOLD_MAX;
-  if (op == HE_OP_COUNT) {
-    folds[0] = HE_FOLD_COUNT;
-    steps[0] = HE_GRAPH_ZERO;
+/* ---- Folds -------------------------------------------------------------------------------- */
+
+static void ask_extreme(he_folds *folds, he_translation *t, he_fold fold, const he_meaning *x) {
+  he_graph *graph = &t->graph;
+  const uint32_t step = x->number.numerator;
+  const uint32_t neutral = he_graph_constant(
+      graph, fold == HE_FOLD_MIN ? he_graph_high(graph, step) : he_graph_low(graph, step));
+  he_folds_ask(folds, t, fold,
+               neutral == HE_GRAPH_ZERO ? he_meaning_zeroed(graph, x)
+                                        : he_graph_select(graph, x->na, neutral, step),
+               x, 0);
+}
+
+static uint32_t first_row_bits(const he_setting *setting) {
+  return 64 - (uint32_t)__builtin_clzll(setting->rows | 1);
+}
+
+/* The least of a key that has the NA bit, the value in the wanted order, and the row's number. */
+static void ask_row_of_extreme(he_folds *folds, he_translation *t, bool greatest,
+                               const he_meaning *x) {
+  he_graph *graph = &t->graph;
+  if (folds->row_number == HE_GRAPH_ZERO) {
+    folds->row_number = he_graph_public_input(graph, HE_ROW_NUMBER_BITS);
+    he_translation_add_port(t, (he_port){HE_PORT_ROW_NUMBER, .bits = HE_ROW_NUMBER_BITS});
   }
-  if (op != HE_OP_VAR && op != HE_OP_SD)
-    return 1;
-  steps[1] = he_graph_binary(graph, HE_GRAPH_MULTIPLY, argument, argument);
-  return 2;
+  uint32_t key = x->number.numerator;
+  const he_width width = he_width_of(he_graph_range(graph, key));
+  if (greatest)
+    key = he_graph_unary(graph, HE_GRAPH_COMPLEMENT, key);
+  if (width.is_signed)
+    key = he_graph_binary(graph, HE_GRAPH_XOR, key, he_graph_power(graph, 2, width.bits - 1U));
+  key = he_graph_wrap(graph, key, (he_width){width.bits, false});
+  key = he_graph_binary(graph, HE_GRAPH_MERGE, key, he_graph_shift(graph, x->na, width.bits));
+  if (key == HE_GRAPH_ZERO) /* the key must reach above the numbers */
+    key = HE_GRAPH_ONE;
+  key = he_graph_shift(graph, key, first_row_bits(t->setting) + HE_ROW_NUMBER_BITS);
+  he_folds_ask(folds, t, HE_FOLD_MIN,
+               he_graph_binary(graph, HE_GRAPH_MERGE, key, folds->row_number), x, 0);
+  if (!he_translation_failed(t))
+    folds->items[folds->asked[folds->asked_count - 1]].first_row_bits = first_row_bits(t->setting);
 }
 
-/* x * 10^places / divisor, truncated. Their common factor is taken out first. */
-static uint32_t scaled_quotient(he_graph *graph, uint32_t x, unsigned places, const mpz_t divisor) {
-  mpq_t ratio;
-  mpq_init(ratio);
-  mpz_ui_pow_ui(mpq_numref(ratio), 10, places);
-  mpz_set(mpq_denref(ratio), divisor);
-  mpq_canonicalize(ratio);
-  x = he_graph_binary(graph, HE_GRAPH_MULTIPLY, x, he_graph_constant(graph, mpq_numref(ratio)));
-  x = he_graph_binary(graph, HE_GRAPH_QUOTIENT, x, he_graph_constant(graph, mpq_denref(ratio)));
-  mpq_clear(ratio);
-  return x;
+/* Neighbouring bins share the comparison with the edge between them. */
+static void ask_bins(he_folds *folds, he_translation *t, const he_meaning *x) {
+  he_graph *graph = &t->graph;
+  const he_syntax_node *node = he_translation_node(t);
+  uint32_t below_last = HE_GRAPH_ZERO;
+  mpq_t edge;
+  mpq_init(edge);
+  for (size_t i = 0, bins = he_node_values(t->expr, node); i <= bins; i++) {
+    he_histogram_edge(edge, t->expr, node, i);
+    const uint32_t below = he_real_less(t, *x, he_meaning_of(he_fraction_constant(graph, edge)));
+    const uint32_t within =
+        he_graph_binary(graph, HE_GRAPH_AND, below, he_graph_not(graph, below_last));
+    if (i > 0)
+      he_folds_ask(folds, t, HE_FOLD_SUM, he_graph_select(graph, x->na, HE_GRAPH_ZERO, within), x,
+                   0);
+    below_last = below;
+  }
+  mpq_clear(edge);
 }
 
-/* (n*sum(x^2) - sum(x)^2) / (n*(n-1)). By Popoviciu's inequality the numerator lies between 0 and
- * (n*(high - low))^2 / 4. */
-static uint32_t variance(he_graph *graph, const he_column_totals *totals, const mpz_t n,
-                         unsigned places) {
-  const uint32_t sum = totals->steps[0], squares = totals->steps[1];
-  const uint32_t scaled =
-      he_graph_binary(graph, HE_GRAPH_MULTIPLY, squares, he_graph_constant(graph, n));
-  uint32_t result = he_graph_binary(graph, HE_GRAPH_SUBTRACT, scaled,
-                                    he_graph_binary(graph, HE_GRAPH_MULTIPLY, sum, sum));
-  mpz_t zero, most, pairs;
-  mpz_inits(zero, most, pairs, NULL);
-  mpz_sub(most, totals->argument->high, totals->argument->low);
-  mpz_mul(most, most, n);
-  mpz_mul(most, most, most);
-  mpz_fdiv_q_2exp(most, most, 2);
-  mpz_sub_ui(pairs, n, 1);
-  mpz_mul(pairs, pairs, n);
-  result = scaled_quotient(graph, he_graph_narrow(graph, result, zero, most), places, pairs);
-  mpz_clears(zero, most, pairs, NULL);
-  return result;
+void he_column_ask(he_folds *folds, he_translation *t, he_column_call *call,
+                   const he_meaning *group) {
+  const he_op op = he_translation_node(t)->op;
+  he_meaning *x = &call->x;
+  call->first_asked = folds->asked_count;
+  call->first_carried = folds->carried_count;
+  he_meaning_share_na(&t->graph, x, group);
+  he_meaning_share_na(&t->graph, &call->y, x);
+  if (is_quantile(op)) {
+    he_quantile_ask(folds, t, call);
+  } else if (op == HE_OP_HIST) {
+    ask_bins(folds, t, x);
+  } else if (op == HE_OP_COUNTIF) {
+    he_folds_ask(folds, t, HE_FOLD_SUM, he_meaning_zeroed(&t->graph, x), x, 0);
+  } else {
+    he_folds_ask_count(folds, t, x, 0);
+    if (op == HE_OP_LEAST || op == HE_OP_ALL)
+      ask_extreme(folds, t, HE_FOLD_MIN, x);
+    else if (op == HE_OP_GREATEST || op == HE_OP_ANY)
+      ask_extreme(folds, t, HE_FOLD_MAX, x);
+    else if (op == HE_OP_ROW_OF_LEAST || op == HE_OP_ROW_OF_GREATEST)
+      ask_row_of_extreme(folds, t, op == HE_OP_ROW_OF_GREATEST, x);
+    else if (op != HE_OP_COUNT)
+      he_statistic_ask(folds, t, call);
+  }
 }
 
-he_meaning he_column_value(he_graph *graph, he_op op, const he_column_totals *totals,
-                           unsigned places) {
-  const bool counts = op == HE_OP_COUNT || op == HE_OP_COUNTIF;
-  const uint64_t least_rows = op == HE_OP_VAR || op == HE_OP_SD ? 2 : 1;
-  if (totals->rows < least_rows)
-    return (he_meaning){HE_GRAPH_ZERO, .secrecy = HE_COUNTED, .missing = !counts};
-  he_meaning value = {totals->steps[0], .secrecy = op == HE_OP_COUNT ? HE_COUNTED : HE_SECRET};
-  mpz_t n;
-  mpz_init(n);
-  mpz_import(n, 1, 1, sizeof totals->rows, 0, 0, &totals->rows);
-  if (op == HE_OP_COUNT)
-    value.step = he_graph_constant(graph, n);
-  else if (op == HE_OP_MEAN)
-    value.step = scaled_quotient(graph, value.step, places, n);
-  else if (op == HE_OP_VAR)
-    value.step = variance(graph, totals, n, places);
-  else if (op == HE_OP_SD) /* truncating under the root changes no digit of the truncated root */
-    value.step = he_graph_unary(graph, HE_GRAPH_SQRT, variance(graph, totals, n, 2 * places));
-  mpz_clear(n);
+/* ---- Totals ------------------------------------------------------------------------------- */
+
+void he_column_advance(he_totals *totals, const he_column_call *call) {
+  totals->next = call->first_asked;
+  if (is_quantile(he_translation_node(totals->t)->op))
+    he_quantile_advance(totals, call);
+}
+
+static uint32_t row_of_key(he_translation *t, uint32_t key) {
+  he_graph *graph = &t->graph;
+  const he_width width = {(uint16_t)first_row_bits(t->setting), false};
+  const uint32_t first = he_graph_shift(graph, key, -HE_ROW_NUMBER_BITS);
+  const uint32_t within = he_graph_wrap(graph, key, (he_width){HE_ROW_NUMBER_BITS, false});
+  return he_graph_wrap(graph, he_graph_binary(graph, HE_GRAPH_ADD, first, within), width);
+}
+
+static he_meaning value_of_rows(he_totals *totals, const he_column_call *call, uint32_t count,
+                                uint64_t rows) {
+  he_translation *t = totals->t;
+  he_fraction number;
+  switch (he_translation_node(t)->op) {
+  case HE_OP_LEAST:
+  case HE_OP_GREATEST:
+  case HE_OP_ANY:
+  case HE_OP_ALL:
+    number = he_totals_in_unit(totals, he_totals_take(totals, NULL), call->x.number);
+    number.bounds = he_fraction_bounds(totals->rows, call->x.number);
+    return he_meaning_of(number);
+  case HE_OP_ROW_OF_LEAST:
+  case HE_OP_ROW_OF_GREATEST:
+    /* Values that are not exact are ranked as they are computed. */
+    he_translation_demand(t, call->x.number.bounds.error, t->precision->tolerance);
+    number = he_fraction_of(row_of_key(t, he_totals_take(totals, NULL)));
+    number.bounds = he_bounds_between(1, (double)HE_MAX(t->setting->rows, 1));
+    return he_meaning_of(number);
+  default:
+    return he_statistic_value(totals, call, count, rows);
+  }
+}
+
+he_meaning he_column_value(he_totals *totals, const he_column_call *call) {
+  he_translation *t = totals->t;
+  const he_syntax_node *node = he_translation_node(t);
+  totals->next = call->first_asked;
+  if (is_quantile(node->op))
+    return he_quantile_value(totals, call);
+  if (node->op == HE_OP_HIST) {
+    for (size_t left = he_node_values(t->expr, node); left > 0; left--)
+      he_translation_add_element(t, he_meaning_of_step(he_totals_take(totals, NULL)));
+    return he_meaning_of_step(HE_GRAPH_ZERO);
+  }
+  uint64_t rows;
+  const uint32_t count = he_totals_take(totals, &rows);
+  if (node->op == HE_OP_COUNT || node->op == HE_OP_COUNTIF)
+    return he_meaning_of_step(count);
+  he_meaning value = value_of_rows(totals, call, count, rows);
+  const bool is_zero_without_rows = node->op == HE_OP_SUM;
+  he_meaning_add_na(&t->graph, &value, he_graph_unary(&t->graph, HE_GRAPH_ZERO_DIVISOR, count));
+  if (is_zero_without_rows)
+    value.zeroed = value.number.numerator;
   return value;
 }

@@ -99,6 +99,8 @@ static void emit_condition(emitter *e, uint32_t index) {
   he_wire wire;
   if (step->op == HE_GRAPH_NONZERO)
     wire = he_arith_nonzero(&e->builder, &e->words[x]);
+  else if (step->op == HE_GRAPH_ZERO_DIVISOR)
+    wire = he_arith_zero_divisor(&e->builder, &e->words[x]);
   else if (step->op == HE_GRAPH_EQUAL)
     wire = he_arith_equal(&e->builder, &e->words[x], &e->words[y]);
   else if (e->needed[x].in_sum || e->needed[y].in_sum)
@@ -110,11 +112,13 @@ static void emit_condition(emitter *e, uint32_t index) {
 
 typedef void unary_fn(he_builder *, he_word *, const he_word *);
 typedef void binary_fn(he_builder *, he_word *, const he_word *, const he_word *);
+typedef void sized_fn(he_builder *, he_word *, const he_word *, const he_word *, size_t);
 typedef void bit_count_fn(he_builder *, he_word *, const he_word *, size_t);
 
 static const struct {
   unary_fn *unary;
   binary_fn *binary;
+  sized_fn *sized;
   bit_count_fn *bit_count;
 } direct[HE_GRAPH_SELECT + 1] = {
     [HE_GRAPH_WRAP] = {.unary = he_arith_convert},
@@ -129,6 +133,9 @@ static const struct {
     [HE_GRAPH_AND] = {.binary = he_arith_and},
     [HE_GRAPH_OR] = {.binary = he_arith_or},
     [HE_GRAPH_XOR] = {.binary = he_arith_xor},
+    [HE_GRAPH_MERGE] = {.binary = he_arith_merge},
+    [HE_GRAPH_SHORT_QUOTIENT] = {.sized = he_arith_short_quotient},
+    [HE_GRAPH_LOOKUP] = {.sized = he_arith_lookup},
     [HE_GRAPH_QUOTIENT] = {.binary = he_arith_quotient},
     [HE_GRAPH_REMAINDER] = {.binary = he_arith_remainder},
     [HE_GRAPH_SHIFT_LEFT] = {.binary = he_arith_shift_left},
@@ -150,13 +157,16 @@ static void emit_operation(emitter *e, uint32_t index) {
     direct[op].unary(builder, out, x);
   else if (direct[op].binary)
     direct[op].binary(builder, out, x, y);
+  else if (direct[op].sized)
+    direct[op].sized(builder, out, x, y, step->width.bits);
   else if (direct[op].bit_count)
     direct[op].bit_count(builder, out, x, step->width.bits);
   else if (op == HE_GRAPH_ROTATE_LEFT || op == HE_GRAPH_ROTATE_RIGHT)
     he_arith_rotate(builder, out, x, step->width.bits, y, op == HE_GRAPH_ROTATE_LEFT);
   else if (op == HE_GRAPH_SELECT)
     he_arith_select(builder, out, he_word_bit(x, 0), y, &e->words[step->operands[2]]);
-  else if (op == HE_GRAPH_LESS || op == HE_GRAPH_EQUAL || op == HE_GRAPH_NONZERO)
+  else if (op == HE_GRAPH_LESS || op == HE_GRAPH_EQUAL || op == HE_GRAPH_NONZERO ||
+           op == HE_GRAPH_ZERO_DIVISOR)
     emit_condition(e, index);
   else
     emit_sum(e, out, index);
@@ -215,9 +225,14 @@ static he_status check_size(const emitter *e, const he_lowered *out, const he_ex
   return locate_limit(HE_ERR_LIMIT, expr, costliest, error);
 }
 
-static he_status emit_all(emitter *e, he_lowered *out, const uint32_t *steps, const he_expr *expr,
-                          he_error *error) {
-  he_needed_bits_find(e->needed, e->graph, steps, out->result_count);
+static he_wire output_bit(const emitter *e, const he_result *result, size_t bit, size_t bits) {
+  if (result->type.nullable && bit + 1 == bits)
+    return he_word_bit(&e->words[result->steps.na], 0);
+  return he_word_bit(&e->words[result->steps.value], bit);
+}
+
+static he_status emit_all(emitter *e, he_lowered *out, const he_expr *expr, he_error *error) {
+  he_needed_bits_find(e->needed, e->graph, out->results, out->result_count);
   HE_TRY(check_size(e, out, expr, error));
   for (uint32_t i = 0; i < e->graph->count; i++) {
     emit_step(e, i);
@@ -225,13 +240,15 @@ static he_status emit_all(emitter *e, he_lowered *out, const uint32_t *steps, co
         locate_limit(he_circuit_status(out->circuit, error), expr, e->graph->steps[i].part, error));
   }
   for (size_t i = 0; i < out->result_count; i++)
-    he_word_output(&e->builder, &e->words[steps[i]], he_type_bits(&out->results[i].type));
+    for (size_t bit = 0, bits = he_type_stored_bits(&out->results[i].type); bit < bits; bit++)
+      he_circuit_output(out->circuit, output_bit(e, &out->results[i], bit, bits));
   he_circuit_set_part(out->circuit, 0);
   out->sums_inputs = e->builder.sums_inputs;
   for (size_t i = 0; i < out->result_count && he_params_have_tallies(e->builder.params); i++)
     if (out->results[i].fold == HE_FOLD_SUM)
-      he_circuit_fail(out->circuit, he_linear_form_find(&out->results[i].linear, e->graph, steps[i],
-                                                        e->needed, e->words, out->circuit));
+      he_circuit_fail(out->circuit, he_linear_form_find(&out->results[i].linear, e->graph,
+                                                        out->results[i].steps.value, e->needed,
+                                                        e->words, out->circuit));
   return locate_limit(he_circuit_status(out->circuit, error), expr, 0, error);
 }
 
@@ -253,30 +270,57 @@ static void emitter_clear(emitter *e) {
   he_free(e->shares);
 }
 
-he_status he_emit(he_lowered *out, const uint32_t *steps, const he_graph *graph,
-                  const he_expr *expr, const he_params *params, he_error *error) {
+static he_status emit_circuit(he_lowered *out, const he_graph *graph, const he_expr *expr,
+                              const he_params *params, he_error *error) {
   emitter e;
   out->circuit = he_circuit_new();
   const he_status status =
       emitter_init(&e, graph, (he_builder){.circuit = out->circuit, .params = params})
-          ? emit_all(&e, out, steps, expr, error)
+          ? emit_all(&e, out, expr, error)
           : HE_FAIL_MEMORY(error);
   emitter_clear(&e);
   return status;
 }
 
+static he_status emit_presence(he_lowered *out, const he_graph *graph, const he_expr *expr,
+                               const he_params *params, he_error *error) {
+  he_lowered flags = {.results = he_alloc(out->result_count, sizeof(he_result))};
+  if (!flags.results)
+    return HE_FAIL_MEMORY(error);
+  for (; flags.result_count < out->result_count; flags.result_count++) {
+    he_result *flag = &flags.results[flags.result_count];
+    flag->steps.value = out->results[flags.result_count].steps.missing;
+    he_type_init(&flag->type);
+  }
+  const he_status status = emit_circuit(&flags, graph, expr, params, error);
+  out->presence = flags.circuit;
+  for (size_t i = 0; i < flags.result_count; i++)
+    he_type_clear(&flags.results[i].type);
+  he_free(flags.results);
+  return status;
+}
+
+he_status he_emit(he_lowered *out, const he_graph *graph, const he_expr *expr,
+                  const he_params *params, he_error *error) {
+  HE_TRY(emit_circuit(out, graph, expr, params, error));
+  for (size_t i = 0; i < out->result_count; i++)
+    if (!he_graph_is_constant(graph, out->results[i].steps.missing))
+      return emit_presence(out, graph, expr, params, error);
+  return HE_OK;
+}
+
 void he_emit_onto(he_builder *builder, he_wire *outputs, const he_lowered *lowered,
-                  const uint32_t *steps, const he_graph *graph, const he_wire *inputs) {
+                  const he_graph *graph, const he_wire *inputs) {
   emitter e;
   if (emitter_init(&e, graph, *builder))
-    he_needed_bits_find(e.needed, graph, steps, lowered->result_count);
+    he_needed_bits_find(e.needed, graph, lowered->results, lowered->result_count);
   else
     he_circuit_fail(builder->circuit, HE_ERR_MEMORY);
   e.inputs = inputs;
   for (uint32_t i = 0; i < graph->count && !he_circuit_failed(builder->circuit); i++)
     emit_step(&e, i);
   for (size_t i = 0; i < lowered->result_count; i++)
-    for (size_t bit = 0, bits = he_type_bits(&lowered->results[i].type); bit < bits; bit++)
-      *outputs++ = e.words ? he_word_bit(&e.words[steps[i]], bit) : HE_ZERO;
+    for (size_t bit = 0, bits = he_type_stored_bits(&lowered->results[i].type); bit < bits; bit++)
+      *outputs++ = e.words ? output_bit(&e, &lowered->results[i], bit, bits) : HE_ZERO;
   emitter_clear(&e);
 }

@@ -12,7 +12,10 @@ enum {
   HE_MAX_NODES = 1 << 21, /* names, numbers and operators */
   HE_MAX_NESTING = 1000,
   HE_MAX_COLUMN_FUNCTIONS = 4096,
-  HE_MAX_DECIMALS = 100
+  HE_MAX_SEVERAL = 4096, /* the values of a sort or a histogram */
+  HE_MAX_PASSES = 256,
+  HE_ROW_NUMBER_BITS = 13,
+  HE_DEFAULT_DECIMALS = 4
 };
 
 typedef struct he_expr he_expr;
@@ -27,6 +30,8 @@ typedef struct {
   const char *name;   /* a literal's is its text */
   size_t begin, end;  /* its first use */
   mpz_srcptr literal; /* NULL for a name; already wrapped */
+  unsigned places;    /* of a literal, as in he_type */
+  bool real;
 } he_expr_input;
 
 size_t he_expr_inputs(const he_expr *expr);
@@ -37,13 +42,23 @@ const char *he_expr_output_name(const he_expr *expr, size_t output);
 
 /* How the caller supplies an input. A type of one number is a public constant. */
 typedef struct {
-  const he_type *type;
-  bool is_column;
+  const he_type *type; /* a label's is not read */
+  bool is_column;      /* a label is one too */
+  bool is_label;
+  bool has_missing; /* the server knows some of its cells, or the single value, to be missing */
 } he_binding;
 
-/* Plain GMP, sharing nothing with arith. For single values that he_lower_rows has accepted. */
-he_status he_expr_interpret(const he_expr *expr, const mpz_ptr *outputs, bool *divided_by_zero,
-                            const he_binding *bindings, const mpz_srcptr *inputs, he_error *error);
+/* All but the text that decides a program's circuits. */
+typedef struct {
+  const he_binding *bindings; /* the program's inputs, and then any columns that only group */
+  size_t binding_count;
+  const size_t *by; /* the bindings of the encrypted columns that group the rows */
+  size_t by_count;
+  uint64_t rows; /* in all groups together */
+  unsigned decimals;
+  bool shows_missing; /* a result may be missing publicly, and not only by its NA bit */
+  const he_params *params;
+} he_setting;
 
 /* Gates are charged to parts, numbered from 1 to he_expr_parts(), inclusive. */
 typedef struct {
@@ -57,25 +72,56 @@ he_expr_part he_expr_part_at(const he_expr *expr, uint32_t part);
 /* How the rows' values of a result become one. The column functions are all made of these. */
 typedef enum { HE_FOLD_NONE, HE_FOLD_SUM, HE_FOLD_MIN, HE_FOLD_MAX, HE_FOLD_COUNT } he_fold;
 
+/* Where a result is in the graph that it was built from. */
+typedef struct {
+  uint32_t value, na, missing;
+} he_result_steps;
+
 typedef struct {
   he_type type;
   he_fold fold;  /* under HE_FOLD_COUNT only its presence matters, and its type is 0..0 */
   uint32_t part; /* to charge the fold to */
-  size_t *needs; /* the inputs whose absence makes it missing */
-  size_t need_count;
-  bool missing; /* of he_lower_totals: there were too few rows; its type is 0..0 */
+  bool missing;  /* always, and publicly; an output's range then means nothing */
+  he_result_steps steps;
+  /* If this is not 0, the result ends in a row's number within its piece, of HE_ROW_NUMBER_BITS.
+   * This many bits above those are 0, and a piece sets them to the number of its first row. So the
+   * cost of a piece does not depend on where it lies. */
+  uint32_t first_row_bits;
   /* Of a sum on an engine with tallies, if its rows are linear. Each term's `bit` is an input of
    * the circuit; they rise. */
   he_linear_form *linear;
 } he_result;
 
+/* An input of the rows' circuit that is no stored value. All but the last kind are public. */
+typedef struct {
+  enum {
+    HE_PORT_MISSING,    /* whether the cell of input `index` is */
+    HE_PORT_LABEL,      /* whether the label that is input `index` is `text` */
+    HE_PORT_ROW_NUMBER, /* in its piece, from 0 */
+    HE_PORT_CARRIED     /* the next of the values that the pass before gave the row's group */
+  } source;
+  size_t index, bits;
+  const char *text;
+  uint32_t part, step;
+} he_port;
+
 typedef struct he_row_translation he_row_translation;
 
-/* A circuit takes and gives he_type_bits() bits for each value in turn, public ones included. */
-typedef struct {
+/* A circuit takes and gives he_type_stored_bits() bits for each value in turn, public ones included
+ * but not labels. The ports follow the values. */
+typedef struct he_lowered {
   he_circuit *circuit;
+  /* On the same inputs, of which it reads only public ones: whether each result is missing. It is
+   * NULL if that is the same in every row. */
+  he_circuit *presence;
   he_result *results;
   size_t result_count;
+  he_port *ports;
+  size_t port_count;
+  /* A median goes over the rows many times. This is the last pass, and these are the others, which
+   * have the same ports and no list of them. */
+  struct he_lowered *earlier;
+  size_t earlier_count;
   size_t *part_bits; /* [part]: the width of that operator's result, or 0 if it is not built here */
   he_row_translation *translation; /* kept for the totals, and for he_lower_onto */
   bool sums_inputs;                /* tallies might make it cheaper */
@@ -84,9 +130,10 @@ typedef struct {
 /* The circuit for one row, from every input.
  * With no column function, the results are the program's outputs, under HE_FOLD_NONE.
  * With any, they are the values to fold, each once. The outputs may then use a column only inside
- * a column function, and those do not nest. `expr` and `bindings` must outlive it. */
-he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_binding *bindings,
-                        const he_params *params, he_error *error);
+ * a column function, and those do not nest. `expr`, and what `setting` points to, must outlive it.
+ */
+he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_setting *setting,
+                        he_error *error);
 
 /* Builds the rows' circuit anew on the wires of a bound one, so that it can have tallies. Failures
  * go to that circuit. Needs: rows->sums_inputs. */
@@ -99,11 +146,11 @@ typedef struct {
   uint64_t rows;
 } he_total;
 
-/* The circuit from the totals of the rows' results, followed by every input that is not a column,
- * to the program's outputs. Their `needs` name such inputs only. With no `params` it gives the
- * results alone, and builds no circuit. */
-he_status he_lower_totals(he_lowered *out, const he_lowered *rows, const he_total *totals,
-                          unsigned decimals, const he_params *params, he_error *error);
+/* The circuit from the totals of one pass, every input that is not a column, and the values that
+ * were carried into the pass. It gives the values to carry on or, after the last pass, the
+ * program's outputs for each secret group in turn. With no `params` it gives the results alone. */
+he_status he_lower_totals(he_lowered *out, const he_lowered *rows, size_t pass,
+                          const he_total *totals, const he_params *params, he_error *error);
 /* Accepts a zeroed one. */
 void he_lowered_clear(he_lowered *lowered);
 

@@ -9,6 +9,7 @@ static const uint64_t max_range_bits = 1ULL << 30;
 he_status he_graph_init(he_graph *graph, he_error *error) {
   *graph = (he_graph){0};
   (void)he_graph_small(graph, 0);
+  (void)he_graph_small(graph, 1);
   return he_graph_status(graph, (he_extent){0}, error);
 }
 
@@ -27,11 +28,16 @@ he_status he_graph_status(const he_graph *graph, he_extent span, he_error *error
   return graph->failure == HE_OK ? HE_OK : HE_FAIL_MEMORY(error);
 }
 
+void he_graph_fail(he_graph *graph, he_status status) {
+  if (graph->failure == HE_OK)
+    graph->failure = status;
+}
+
 void he_graph_charge(he_graph *graph, uint32_t step) {
   /* A step takes some memory however narrow it is. */
   graph->range_bits += HE_MAX(he_type_bits(he_graph_range(graph, step)), 128);
-  if (graph->range_bits > max_range_bits && graph->failure == HE_OK)
-    graph->failure = HE_ERR_LIMIT;
+  if (graph->range_bits > max_range_bits)
+    he_graph_fail(graph, HE_ERR_LIMIT);
 }
 
 typedef struct {
@@ -78,7 +84,7 @@ static uint32_t append(he_graph *graph, he_graph_step *step) {
 /* Takes over the step's range. */
 static uint32_t share(he_graph *graph, he_graph_step *step) {
   if (he_type_is_constant(&step->range))
-    *step = (he_graph_step){.op = HE_GRAPH_CONSTANT, .range = step->range};
+    *step = (he_graph_step){.op = HE_GRAPH_CONSTANT, .is_public = true, .range = step->range};
   const uint32_t hash = hash_of(step);
   const wanted_step wanted = {graph, step};
   uint32_t index = he_index_find(&graph->index, hash, is_same_step, &wanted);
@@ -107,6 +113,30 @@ uint32_t he_graph_small(he_graph *graph, long value) {
   return step;
 }
 
+uint32_t he_graph_power(he_graph *graph, unsigned base, size_t exponent) {
+  mpz_t power;
+  mpz_init(power);
+  mpz_ui_pow_ui(power, base, exponent);
+  const uint32_t step = he_graph_constant(graph, power);
+  mpz_clear(power);
+  return step;
+}
+
+static uint32_t add_input(he_graph *graph, he_width width, bool is_public) {
+  he_graph_step step = {.op = HE_GRAPH_INPUT, .is_public = is_public};
+  he_type_init(&step.range);
+  he_type_set_bits(&step.range, width.bits, width.is_signed);
+  return append(graph, &step);
+}
+
+uint32_t he_graph_sized_input(he_graph *graph, he_width width) {
+  return add_input(graph, width, false);
+}
+
+uint32_t he_graph_public_input(he_graph *graph, size_t bits) {
+  return add_input(graph, (he_width){(uint16_t)bits, false}, true);
+}
+
 uint32_t he_graph_input(he_graph *graph, const he_type *type) {
   he_graph_step step = {.op = HE_GRAPH_INPUT};
   he_type_init(&step.range);
@@ -119,6 +149,10 @@ static bool is_number(const he_type *range, long number) {
   return he_type_is_constant(range) && mpz_cmp_si(range->low, number) == 0;
 }
 
+static bool is_bit(const he_type *range) {
+  return he_range_fits(range, (he_width){1, false});
+}
+
 /* The operand that the step always equals, or HE_ABSENT. */
 static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) {
   const uint32_t x = step->operands[0], y = step->operands[1];
@@ -129,13 +163,15 @@ static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) 
   case HE_GRAPH_ABS:
     return he_type_is_signed(a) ? HE_ABSENT : x;
   case HE_GRAPH_NONZERO:
-    return he_range_fits(a, (he_width){1, false}) ? x : HE_ABSENT;
+    return is_bit(a) ? x : HE_ABSENT;
   case HE_GRAPH_MULTIPLY:
   case HE_GRAPH_QUOTIENT:
     return is_number(b, 1) ? x : HE_ABSENT;
   case HE_GRAPH_AND:
-    return x == y || is_number(b, -1) ? x : HE_ABSENT;
+    return x == y || is_number(b, -1) || (y == HE_GRAPH_ONE && is_bit(a)) ? x : HE_ABSENT;
   case HE_GRAPH_OR:
+    if (y == HE_GRAPH_ONE && is_bit(a))
+      return y;
     return x == y || y == HE_GRAPH_ZERO ? x : HE_ABSENT;
   case HE_GRAPH_MIN:
   case HE_GRAPH_MAX:
@@ -151,6 +187,7 @@ static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) 
   case HE_GRAPH_ADD:
   case HE_GRAPH_SUBTRACT:
   case HE_GRAPH_XOR:
+  case HE_GRAPH_MERGE:
   case HE_GRAPH_REMAINDER:
   case HE_GRAPH_SHIFT_LEFT:
   case HE_GRAPH_SHIFT_RIGHT:
@@ -163,8 +200,11 @@ static uint32_t equal_operand(const he_graph *graph, const he_graph_step *step) 
 static uint32_t operate(he_graph *graph, he_graph_step step) {
   if (graph->failure != HE_OK)
     return HE_GRAPH_ZERO;
-  for (unsigned i = 0; i < 3; i++)
+  step.is_public = true;
+  for (unsigned i = 0; i < 3; i++) {
     HE_VERIFY(step.operands[i] < graph->count);
+    step.is_public &= graph->steps[step.operands[i]].is_public;
+  }
   const uint32_t operand = equal_operand(graph, &step);
   if (operand != HE_ABSENT)
     return operand;
@@ -179,12 +219,7 @@ uint32_t he_graph_unary(he_graph *graph, he_graph_op op, uint32_t x) {
 }
 
 static uint32_t times_power_of_two(he_graph *graph, uint32_t x, mp_bitcnt_t exponent) {
-  mpz_t factor;
-  mpz_init(factor);
-  mpz_setbit(factor, exponent);
-  const uint32_t y = he_graph_constant(graph, factor);
-  mpz_clear(factor);
-  return he_graph_binary(graph, HE_GRAPH_MULTIPLY, x, y);
+  return he_graph_binary(graph, HE_GRAPH_MULTIPLY, x, he_graph_power(graph, 2, exponent));
 }
 
 uint32_t he_graph_binary(he_graph *graph, he_graph_op op, uint32_t x, uint32_t y) {
@@ -206,6 +241,51 @@ uint32_t he_graph_find(const he_graph *graph, he_graph_op op, uint32_t x, uint32
   return he_index_find(&graph->index, hash_of(&step), is_same_step, &wanted);
 }
 
+uint32_t he_graph_not(he_graph *graph, uint32_t condition) {
+  const he_graph_step *step = &graph->steps[condition];
+  if (step->op == HE_GRAPH_XOR && step->operands[1] == HE_GRAPH_ONE)
+    return step->operands[0];
+  return he_graph_binary(graph, HE_GRAPH_XOR, condition, HE_GRAPH_ONE);
+}
+
+uint32_t he_graph_shift(he_graph *graph, uint32_t x, long count) {
+  if (count >= 0)
+    return times_power_of_two(graph, x, (size_t)count);
+  return he_graph_binary(graph, HE_GRAPH_SHIFT_RIGHT, x, he_graph_small(graph, -count));
+}
+
+uint32_t he_graph_short_quotient(he_graph *graph, uint32_t x, uint32_t y, size_t bits) {
+  const uint32_t whole = he_graph_binary(graph, HE_GRAPH_QUOTIENT, x, y);
+  if (bits >= he_graph_bits(graph, whole) || bits > HE_MAX_BITS)
+    return whole;
+  const he_width width = {(uint16_t)bits, false};
+  if (he_graph_is_constant(graph, y))
+    return he_graph_wrap(graph, whole, width);
+  return operate(
+      graph, (he_graph_step){.op = HE_GRAPH_SHORT_QUOTIENT, .operands = {x, y}, .width = width});
+}
+
+uint32_t he_graph_lookup(he_graph *graph, uint32_t index, const uint32_t *entries) {
+  if (graph->failure != HE_OK)
+    return HE_GRAPH_ZERO;
+  const size_t count = mpz_get_ui(he_graph_high(graph, index)) + 1;
+  he_type all;
+  he_type_init(&all);
+  for (size_t i = 0; i < count; i++)
+    he_type_widen(&all, he_graph_range(graph, entries[i]));
+  const he_width width = he_width_of(&all);
+  he_type_clear(&all);
+  mpz_t packed;
+  mpz_init(packed);
+  for (size_t bit = count * width.bits; bit-- > 0;)
+    if (mpz_tstbit(he_graph_low(graph, entries[bit / width.bits]), bit % width.bits))
+      mpz_setbit(packed, bit);
+  const uint32_t table = he_graph_constant(graph, packed);
+  mpz_clear(packed);
+  return operate(
+      graph, (he_graph_step){.op = HE_GRAPH_LOOKUP, .operands = {index, table}, .width = width});
+}
+
 uint32_t he_graph_select(he_graph *graph, uint32_t condition, uint32_t if_true, uint32_t if_false) {
   return operate(
       graph, (he_graph_step){.op = HE_GRAPH_SELECT, .operands = {condition, if_true, if_false}});
@@ -223,6 +303,8 @@ uint32_t he_graph_over_bits(he_graph *graph, he_graph_op op, uint32_t x, unsigne
 }
 
 uint32_t he_graph_narrow(he_graph *graph, uint32_t x, const mpz_t low, const mpz_t high) {
+  if (graph->failure != HE_OK)
+    return HE_GRAPH_ZERO;
   he_type *range = &graph->steps[x].range;
   mpz_srcptr new_low = mpz_cmp(low, range->low) > 0 ? low : range->low;
   mpz_srcptr new_high = mpz_cmp(high, range->high) < 0 ? high : range->high;

@@ -39,6 +39,8 @@ static const struct {
     OPERATOR("|", HE_OP_OR),
     MARK("(", HE_TOKEN_OPEN),
     MARK(")", HE_TOKEN_CLOSE),
+    MARK("[", HE_TOKEN_OPEN_LIST),
+    MARK("]", HE_TOKEN_CLOSE_LIST),
     MARK(",", HE_TOKEN_COMMA),
     MARK(";", HE_TOKEN_SEMICOLON),
     MARK("?", HE_TOKEN_QUESTION),
@@ -66,7 +68,12 @@ typedef struct {
   uint32_t end;
 } character;
 
-enum { NO_CHARACTER = 0x110000, SUPERSCRIPT_MINUS = 0x207b };
+enum {
+  NO_CHARACTER = 0x110000,
+  SUPERSCRIPT_MINUS = 0x207b,
+  OPENING_QUOTE = 0x201c,
+  CLOSING_QUOTE = 0x201d
+};
 
 static character decode(const he_program_text *source, uint32_t at) {
   static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
@@ -164,9 +171,11 @@ static he_status refuse_character(const he_program_text *source, uint32_t at, he
                       "unexpected character '%.*s' (U+%04X): names are made of A to Z, a to z, "
                       "digits and '_'",
                       HE_QUOTE(source, span), found.code);
-  const bool is_bracket = strchr("[]{}", (int)found.code) != NULL;
+  const bool is_bracket = found.code == '{' || found.code == '}';
   return HE_FAIL_IN(error, HE_ERR_PROGRAM, span, "unexpected character '%c'%s", (int)found.code,
-                    is_bracket ? ": only round brackets group" : "");
+                    is_bracket           ? ": only round brackets group"
+                    : found.code == '\'' ? ": a text goes in double quotes"
+                                         : "");
 }
 
 /* "1,000" would otherwise be the two outputs 1 and 0. */
@@ -175,21 +184,49 @@ static bool is_thousands_group(const he_program_text *source, uint32_t at) {
          skip(source, at + 1, is_digit) == at + 4;
 }
 
+static bool is_number_character(uint32_t code) {
+  return is_name_character(code) || code == '.';
+}
+
+/* Whether a sign at `at` belongs to an exponent, as in 1e-3 but not in 0x1e-3. */
+static bool is_exponent_sign(const he_program_text *source, uint32_t begin, uint32_t at) {
+  const uint32_t sign = decode(source, at).code;
+  return (sign == '-' || sign == '+') && (source->text[at - 1] | 0x20) == 'e' &&
+         (source->text[begin + 1] | 0x20) != 'x' && is_digit(decode(source, at + 1).code);
+}
+
 static he_status lex_number(he_token *out, const he_program_text *source, he_error *error) {
-  const uint32_t end = skip(source, out->span.begin, is_name_character);
+  uint32_t end = skip(source, out->span.begin, is_number_character);
+  if (is_exponent_sign(source, out->span.begin, end))
+    end = skip(source, end + 1, is_number_character);
   out->kind = HE_TOKEN_NUMBER;
   out->span.end = end;
   const he_extent longer = {out->span.begin, skip(source, end + 1, is_digit)};
-  if (decode(source, end).code == '.' && longer.end > end + 1)
-    return HE_FAIL_IN(error, HE_ERR_PROGRAM, longer,
-                      "'%.*s' has a decimal point, and all values are integers: scale it, as in "
-                      "x*3/2 for 1.5 times x",
-                      HE_QUOTE(source, longer));
   if (is_thousands_group(source, end))
     return HE_FAIL_IN(error, HE_ERR_PROGRAM, longer,
                       "a comma separates values: write '%.*s' without it",
                       HE_QUOTE(source, longer));
   return HE_OK;
+}
+
+/* Within plain quotes, two of them stand for one. */
+static he_status lex_text(he_token *out, const he_program_text *source, he_error *error) {
+  const character opener = decode(source, out->span.begin);
+  const uint32_t closer = opener.code == '"' ? '"' : CLOSING_QUOTE;
+  out->kind = HE_TOKEN_TEXT;
+  for (uint32_t at = opener.end;;) {
+    const character next = decode(source, at);
+    if (at == source->bytes || is_new_line(next.code))
+      return HE_FAIL_AT(error, HE_ERR_PROGRAM, out->span.begin, at,
+                        "this text is never closed by a '\"'");
+    if (next.code == 0 || next.code == NO_CHARACTER)
+      return refuse_character(source, at, error);
+    const bool is_doubled =
+        next.code == '"' && closer == '"' && decode(source, next.end).code == '"';
+    out->span.end = at = next.end + is_doubled;
+    if (next.code == closer && !is_doubled)
+      return HE_OK;
+  }
 }
 
 static bool lex_spelling(he_token *out, const he_program_text *source) {
@@ -212,8 +249,10 @@ he_status he_lex(he_token *out, const he_program_text *source, uint32_t from, he
   *out = (he_token){HE_TOKEN_END, HE_OP_INPUT, {at, at}};
   if (at == source->bytes)
     return HE_OK;
-  if (is_digit(first.code))
+  if (is_digit(first.code) || (first.code == '.' && is_digit(decode(source, first.end).code)))
     return lex_number(out, source, error);
+  if (first.code == '"' || first.code == OPENING_QUOTE)
+    return lex_text(out, source, error);
   if (is_name_character(first.code)) {
     out->kind = HE_TOKEN_NAME;
     out->span.end = skip(source, at, is_name_character);
@@ -229,35 +268,21 @@ he_status he_lex(he_token *out, const he_program_text *source, uint32_t from, he
   return HE_OK;
 }
 
-static int base_of(const char *digits) {
-  if (digits[0] != '0')
-    return 10;
-  return (digits[1] | 0x20) == 'x' ? 16 : (digits[1] | 0x20) == 'b' ? 2 : 10;
-}
-
-he_status he_lex_value(mpz_t out, const he_program_text *source, const he_token *token,
-                       he_error *error) {
+char *he_lex_content(const he_program_text *source, const he_token *token) {
   const he_extent span = token->span;
-  if (span.end - span.begin > HE_MAX_LITERAL_BYTES)
-    return HE_FAIL_IN(error, HE_ERR_LIMIT, span,
-                      "this number is longer than the limit of %d characters",
-                      HE_MAX_LITERAL_BYTES);
-  char *digits = he_text_copy(source->text + span.begin, span.end - span.begin);
-  if (!digits)
-    return HE_FAIL_MEMORY(error);
+  char *content = he_text_copy(source->text + span.begin, span.end - span.begin), *end = content;
+  if (!content || token->kind == HE_TOKEN_NUMBER)
+    return content;
   if (token->kind == HE_TOKEN_SUPERSCRIPT) {
-    size_t length = 0;
     for (uint32_t at = span.begin; at < span.end; at = decode(source, at).end)
-      digits[length++] = lowered(decode(source, at).code);
-    digits[length] = '\0';
+      *end++ = lowered(decode(source, at).code);
+  } else {
+    const uint32_t quote_bytes = decode(source, span.begin).end - span.begin;
+    for (uint32_t at = span.begin + quote_bytes; at < span.end - quote_bytes; at++) {
+      *end++ = source->text[at];
+      at += quote_bytes == 1 && source->text[at] == '"';
+    }
   }
-  const int base = base_of(digits);
-  const bool is_number = mpz_set_str(out, digits + (base == 10 ? 0 : 2), base) == 0;
-  he_free(digits);
-  if (is_number)
-    return HE_OK;
-  return HE_FAIL_IN(error, HE_ERR_PROGRAM, span,
-                    "'%.*s' is not a number: write one as 42, 0x2a or 0b101010, and a product with "
-                    "'*'",
-                    HE_QUOTE(source, span));
+  *end = '\0';
+  return content;
 }

@@ -15,6 +15,7 @@ static uint32_t operand_bits(const he_graph *graph, const he_graph_step *step, u
   case HE_GRAPH_AND:
   case HE_GRAPH_OR:
   case HE_GRAPH_XOR:
+  case HE_GRAPH_MERGE:
   case HE_GRAPH_SELECT:
     return bits;
   case HE_GRAPH_SHIFT_LEFT:
@@ -71,11 +72,13 @@ static void join_comparison(he_needed_bits *out, const he_graph *graph, const he
   }
 }
 
-void he_needed_bits_find(he_needed_bits *out, const he_graph *graph, const uint32_t *outputs,
+void he_needed_bits_find(he_needed_bits *out, const he_graph *graph, const he_result *results,
                          size_t count) {
   for (size_t i = 0; i < count; i++) {
-    out[outputs[i]].bits = all_bits;
-    out[outputs[i]].uses++;
+    const he_result_steps steps = results[i].steps;
+    out[steps.value].bits = out[steps.na].bits = all_bits;
+    out[steps.value].uses++;
+    out[steps.na].uses++;
   }
   count_uses(out, graph);
   find_low_zeros(out, graph);

@@ -12,7 +12,7 @@ typedef struct {
 } he_needed_bits;
 
 /* Needs: out[step] is zeroed. */
-void he_needed_bits_find(he_needed_bits *out, const he_graph *graph, const uint32_t *outputs,
+void he_needed_bits_find(he_needed_bits *out, const he_graph *graph, const he_result *results,
                          size_t count);
 /* The range of x - y, for a step that asks whether x < y. */
 void he_difference_range(he_type *out, const he_graph *graph, const he_graph_step *less);

@@ -11,9 +11,11 @@ typedef struct {
   he_extent previous; /* the last token before this one, new lines aside */
   unsigned brackets;  /* how many are open; new lines mean nothing inside one */
   unsigned depth;
-  bool follows_line; /* a new line alone ended the last statement */
-  he_extent bound;   /* the name that its last item bound, or empty */
-  bool uses_bound;   /* this statement has read that name */
+  bool follows_line;     /* a new line alone ended the last statement */
+  he_extent bound;       /* the name that its last item bound, or empty */
+  bool uses_bound;       /* this statement has read that name */
+  he_subexpr *arguments; /* of the calls that are open, as a stack */
+  size_t argument_count, argument_capacity;
 } parser;
 
 typedef he_status rule(parser *p, he_subexpr *out);
@@ -98,12 +100,22 @@ static he_status check_spelling(const parser *p, he_extent span) {
   return HE_OK;
 }
 
+static he_status refuse_square_bracket(const parser *p) {
+  return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, p->token.span,
+                    "unexpected character '%.*s': only round brackets group, and a list stands "
+                    "only in lookup(i, [a, b, c])",
+                    HE_QUOTE(p->source, p->token.span));
+}
+
 /* For a token that cannot follow a complete value. */
 static he_status refuse_after_value(const parser *p) {
   const he_extent span = p->token.span;
   switch (p->token.kind) {
   case HE_TOKEN_CLOSE:
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "this ')' has no '(' before it");
+  case HE_TOKEN_OPEN_LIST:
+  case HE_TOKEN_CLOSE_LIST:
+    return refuse_square_bracket(p);
   case HE_TOKEN_COLON:
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "this ':' has no '?' before it");
   case HE_TOKEN_ASSIGN:
@@ -136,6 +148,8 @@ static he_status close_bracket(parser *p, he_token_kind closer, he_extent opener
   const bool ended = found == HE_TOKEN_END || found == HE_TOKEN_SEMICOLON;
   if (closer == HE_TOKEN_COLON && (ended || found == HE_TOKEN_CLOSE || found == HE_TOKEN_COMMA))
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, opener, "this '?' has no ':' after it");
+  if (closer == HE_TOKEN_CLOSE_LIST && (ended || found == HE_TOKEN_CLOSE))
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, opener, "this '[' is never closed by a ']'");
   if (ended)
     return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, opener, "this '(' is never closed by a ')'");
   return refuse_after_value(p);
@@ -143,54 +157,22 @@ static he_status close_bracket(parser *p, he_token_kind closer, he_extent opener
 
 /* ---- Calls -------------------------------------------------------------------------------- */
 
-/* With any number of operands, if `operands` is HE_ABSENT. HE_OPS if there is none. */
-static he_op find_function(const char *name, uint32_t operands) {
-  he_op op = HE_OP_ABS;
-  while (op < HE_OPS && (strcmp(name, he_op_name(op)) != 0 ||
-                         (operands != HE_ABSENT && operands != he_op_operands(op))))
-    op++;
-  return op;
-}
-
 static bool is_cast(const char *name) {
   return (name[0] == 'i' || name[0] == 'u') && name[1] &&
          strspn(name + 1, "0123456789") == strlen(name + 1);
 }
 
-/* One letter added, dropped or changed, or two swapped. */
-static bool is_one_slip(const char *a, const char *b) {
-  for (; *a && *a == *b; b++)
-    a++;
-  if (!*a || !*b)
-    return strlen(a) + strlen(b) == 1;
-  return strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0 ||
-         (a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0);
-}
-
-static const char *likely_meaning(const char *name) {
-  static const char *const elsewhere[][2] = {
-      {"avg", "mean"},  {"average", "mean"},    {"std", "sd"},     {"stdev", "sd"},
-      {"stddev", "sd"}, {"variance", "var"},    {"pow", "a ^ b"},  {"power", "a ^ b"},
-      {"mod", "a % b"}, {"if", "c ? a : b"},    {"and", "a && b"}, {"or", "a || b"},
-      {"not", "!a"},    {"popcnt", "popcount"},
-  };
-  for (size_t i = 0; i < HE_COUNT_OF(elsewhere); i++)
-    if (strcmp(name, elsewhere[i][0]) == 0)
-      return elsewhere[i][1];
-  for (he_op op = HE_OP_ABS; op < HE_OPS && strlen(name) > 2; op++)
-    if (is_one_slip(name, he_op_name(op)))
-      return he_op_name(op);
-  return NULL;
-}
-
 static he_status refuse_function(const parser *p, const char *name, he_extent span) {
-  const char *meaning = likely_meaning(name);
+  char names[HE_FUNCTION_LIST_BYTES];
+  he_function_list(names);
+  const char *meaning = he_function_likely_meant(name);
   if (meaning)
-    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "unknown function '%.*s': did you mean '%s'?",
-                      HE_QUOTE(p->source, span), meaning);
-  return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "unknown function '%.*s'%s",
-                    HE_QUOTE(p->source, span),
-                    span.end - span.begin < 3 ? ": a product needs a '*'" : "");
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
+                      "unknown function '%.*s': did you mean '%s'? The functions are %s",
+                      HE_QUOTE(p->source, span), meaning, names);
+  return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
+                    "unknown function '%.*s'%s; the functions are %s", HE_QUOTE(p->source, span),
+                    span.end - span.begin < 3 ? ": a product needs a '*'" : "", names);
 }
 
 static he_status parse_cast_type(const parser *p, he_width *out, const char *name, he_extent span) {
@@ -205,25 +187,73 @@ static he_status parse_cast_type(const parser *p, he_width *out, const char *nam
   return status == HE_ERR_LIMIT ? HE_ERR_LIMIT : HE_ERR_PROGRAM;
 }
 
-/* Counts them all, and keeps the first two. */
-static he_status parse_arguments(parser *p, he_subexpr arguments[3], uint32_t *count) {
+static he_status parse_argument(parser *p) {
+  he_subexpr argument = {0};
+  HE_TRY(nested(p, &argument, parse_expression));
+  if (!he_reserve(&p->arguments, &p->argument_capacity, p->argument_count + 1, sizeof argument))
+    return HE_FAIL_MEMORY(p->error);
+  p->arguments[p->argument_count++] = argument;
+  return HE_OK;
+}
+
+/* From an opening bracket to its `closer`. */
+static he_status parse_arguments(parser *p, he_token_kind closer) {
   const he_extent opener = p->token.span;
   HE_TRY(open_bracket(p));
-  for (bool more = p->token.kind != HE_TOKEN_CLOSE; more; ++*count) {
-    HE_TRY(nested(p, &arguments[HE_MIN(*count, 2)], parse_expression));
+  for (bool more = p->token.kind != closer; more;) {
+    HE_TRY(parse_argument(p));
     more = p->token.kind == HE_TOKEN_COMMA;
     if (more)
       HE_TRY(advance(p));
   }
+  return close_bracket(p, closer, opener);
+}
+
+/* The index and the elements become one run of arguments. */
+static he_status parse_index_and_list(parser *p) {
+  const he_extent opener = p->token.span;
+  HE_TRY(open_bracket(p));
+  HE_TRY(parse_argument(p));
+  const bool has_comma = p->token.kind == HE_TOKEN_COMMA;
+  if (has_comma)
+    HE_TRY(advance(p));
+  if (!has_comma || p->token.kind != HE_TOKEN_OPEN_LIST)
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, since(p, opener), "lookup takes %s",
+                      he_op_arguments(HE_OP_LOOKUP));
+  HE_TRY(parse_arguments(p, HE_TOKEN_CLOSE_LIST));
   return close_bracket(p, HE_TOKEN_CLOSE, opener);
 }
 
-static he_status refuse_arguments(const parser *p, const char *name, uint32_t count,
-                                  he_extent span) {
-  const char *wanted = find_function(name, 2) == HE_OPS   ? "1 argument"
-                       : find_function(name, 1) == HE_OPS ? "2 arguments"
-                                                          : "2 arguments, or 1 column";
-  return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "%s takes %s, not %u", name, wanted, count);
+/* The number of outputs must be known before any type is. */
+static he_status check_bins(const parser *p, const he_syntax_node *call) {
+  const he_expr *expr = p->builder.expr;
+  for (size_t i = 1; i < call->operand_count; i++) {
+    const he_syntax_node *setting = &expr->nodes[he_operand(expr, call, i)];
+    if (setting->op != HE_OP_LITERAL || expr->literals[setting->item].text)
+      return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, setting->span,
+                        "a histogram's ends and step are plain numbers, as in hist(x, 0, 100, 10)");
+  }
+  if (he_node_values(expr, call) == 0)
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, call->span,
+                      "this histogram has no bins: give the low end, a higher end and a step above "
+                      "0, as in hist(x, 0, 100, 10)");
+  return HE_OK;
+}
+
+static he_status check_call(const parser *p, const he_syntax_node *call) {
+  const he_expr *expr = p->builder.expr;
+  if (call->op == HE_OP_COUNT &&
+      he_op_has(expr->nodes[he_operand(expr, call, 0)].op, HE_IS_CONDITION))
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, call->span,
+                      "count counts every row that has a value, true or false: use countif to "
+                      "count those where a condition holds");
+  if (call->op == HE_OP_HIST)
+    HE_TRY(check_bins(p, call));
+  if (he_node_values(expr, call) > HE_MAX_SEVERAL)
+    return HE_FAIL_IN(p->error, HE_ERR_LIMIT, call->span,
+                      "this %s gives more than the limit of %d values", he_op_name(call->op),
+                      HE_MAX_SEVERAL);
+  return HE_OK;
 }
 
 static he_status parse_call(parser *p, he_subexpr *out, he_extent name_span) {
@@ -232,23 +262,22 @@ static he_status parse_call(parser *p, he_subexpr *out, he_extent name_span) {
   he_width cast = {0};
   if (is_cast(name))
     HE_TRY(parse_cast_type(p, &cast, name, name_span));
-  else if (find_function(name, HE_ABSENT) == HE_OPS)
+  const he_op named = cast.bits ? HE_OP_CAST : he_function_named(name);
+  if (named == HE_OPS)
     return refuse_function(p, name, name_span);
 
-  he_subexpr arguments[3] = {{0}};
-  uint32_t count = 0;
-  HE_TRY(parse_arguments(p, arguments, &count));
+  const size_t first = p->argument_count;
+  HE_TRY(named == HE_OP_LOOKUP ? parse_index_and_list(p) : parse_arguments(p, HE_TOKEN_CLOSE));
+  const size_t count = p->argument_count - first;
   const he_extent span = since(p, name_span);
-  const he_op op = cast.bits && count == 1 ? HE_OP_CAST : find_function(name, count);
+  const he_op op = he_function_taking(named, count);
   if (op == HE_OPS)
-    return refuse_arguments(p, name, count, span);
-  if (op == HE_OP_COUNT && he_op_is_condition(p->builder.expr->nodes[arguments[0].node].op))
-    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span,
-                      "count counts every row that has a value, true or false: use countif to "
-                      "count those where a condition holds");
-  HE_TRY(he_syntax_add_operator(&p->builder, out, op, arguments, span));
+    return HE_FAIL_IN(p->error, HE_ERR_PROGRAM, span, "%s takes %s, not %zu", name,
+                      he_op_arguments(named), count);
+  p->argument_count = first;
+  HE_TRY(he_syntax_add_operator(&p->builder, out, op, p->arguments + first, count, span));
   p->builder.expr->nodes[out->node].cast = cast;
-  return HE_OK;
+  return check_call(p, &p->builder.expr->nodes[out->node]);
 }
 
 /* ---- Expressions -------------------------------------------------------------------------- */
@@ -272,7 +301,10 @@ static he_status refuse_as_value(const parser *p) {
 static he_status parse_primary(parser *p, he_subexpr *out) {
   const he_token first = p->token;
   switch (first.kind) {
+  case HE_TOKEN_OPEN_LIST:
+    return refuse_square_bracket(p);
   case HE_TOKEN_NUMBER:
+  case HE_TOKEN_TEXT:
     HE_TRY(he_syntax_add_literal(&p->builder, out, &first, false, first.span));
     return advance(p);
   case HE_TOKEN_NAME:
@@ -294,7 +326,7 @@ static he_status parse_primary(parser *p, he_subexpr *out) {
 /* Makes `left` the result. */
 static he_status combine(parser *p, he_subexpr *left, he_op op, he_subexpr right) {
   const he_subexpr operands[] = {*left, right};
-  return he_syntax_add_operator(&p->builder, left, op, operands, since(p, left->span));
+  return he_syntax_add_operator(&p->builder, left, op, operands, 2, since(p, left->span));
 }
 
 static he_status parse_power(parser *p, he_subexpr *out) {
@@ -345,7 +377,7 @@ static he_status parse_unary(parser *p, he_subexpr *out) {
   HE_TRY(nested(p, out, parse_unary));
   if (sign.op != HE_OP_ADD)
     return he_syntax_add_operator(&p->builder, out,
-                                  sign.op == HE_OP_SUBTRACT ? HE_OP_NEGATE : sign.op, out,
+                                  sign.op == HE_OP_SUBTRACT ? HE_OP_NEGATE : sign.op, out, 1,
                                   since(p, sign.span));
   out->span = since(p, sign.span);
   return he_syntax_wrap(&p->builder, out);
@@ -406,7 +438,7 @@ static he_status parse_binary(parser *p, he_subexpr *out) {
   }
 }
 
-static he_status parse_expression(parser *p, he_subexpr *out) {
+static he_status parse_choice(parser *p, he_subexpr *out) {
   HE_TRY(parse_binary(p, out));
   if (p->token.kind != HE_TOKEN_QUESTION)
     return HE_OK;
@@ -415,8 +447,28 @@ static he_status parse_expression(parser *p, he_subexpr *out) {
   HE_TRY(open_bracket(p));
   HE_TRY(nested(p, &operands[1], parse_expression));
   HE_TRY(close_bracket(p, HE_TOKEN_COLON, question));
-  HE_TRY(nested(p, &operands[2], parse_expression));
-  return he_syntax_add_operator(&p->builder, out, HE_OP_SELECT, operands, since(p, out->span));
+  HE_TRY(nested(p, &operands[2], parse_choice));
+  return he_syntax_add_operator(&p->builder, out, HE_OP_SELECT, operands, 3, since(p, out->span));
+}
+
+/* Only after a value is `where` an operator, so it can be a name too. */
+static bool is_where(const parser *p) {
+  if (p->token.kind != HE_TOKEN_NAME)
+    return false;
+  char word[NAME_BYTES];
+  lower_case(word, p->source, p->token.span);
+  return strcmp(word, he_op_name(HE_OP_WHERE)) == 0;
+}
+
+static he_status parse_expression(parser *p, he_subexpr *out) {
+  HE_TRY(parse_choice(p, out));
+  while (is_where(p)) {
+    he_subexpr condition = {0};
+    HE_TRY(advance(p));
+    HE_TRY(parse_choice(p, &condition));
+    HE_TRY(combine(p, out, HE_OP_WHERE, condition));
+  }
+  return HE_OK;
 }
 
 /* ---- Statements --------------------------------------------------------------------------- */
@@ -528,6 +580,7 @@ he_status he_expr_parse(he_expr **out, const char *text, size_t bytes, const he_
       .error = error};
   const he_status status = parse_program(&p);
   he_syntax_builder_clear(&p.builder);
+  he_free(p.arguments);
   if (status == HE_OK)
     *out = expr;
   else

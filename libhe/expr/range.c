@@ -200,10 +200,10 @@ static void include_or(hull *out, const he_type *x, const he_type *y) {
 }
 
 static void include_bitwise(hull *out, he_graph_op op, const he_type *x, const he_type *y) {
-  binary_fn *exact = op == HE_GRAPH_AND ? mpz_and : op == HE_GRAPH_OR ? mpz_ior : mpz_xor;
+  binary_fn *exact = op == HE_GRAPH_AND ? mpz_and : op == HE_GRAPH_XOR ? mpz_xor : mpz_ior;
   if (he_type_is_constant(x) && he_type_is_constant(y))
     include_result(out, exact, x->low, y->low);
-  else if (op == HE_GRAPH_OR)
+  else if (op == HE_GRAPH_OR || op == HE_GRAPH_MERGE)
     include_or(out, x, y);
   else
     by_signs(out, op == HE_GRAPH_AND ? and_rule : xor_rule, x, y, 0);
@@ -268,6 +268,18 @@ static void set_rotated(he_type *out, he_graph_op op, unsigned bits, const he_ty
   mpz_set(out->low, out->high);
 }
 
+static void include_entries(hull *out, const he_type *index, const mpz_t table, he_width width) {
+  for (size_t i = mpz_get_ui(index->low); i <= mpz_get_ui(index->high); i++) {
+    mpz_set_ui(out->number, 0);
+    for (size_t bit = width.bits; bit-- > 0;)
+      if (mpz_tstbit(table, i * width.bits + bit))
+        mpz_setbit(out->number, bit);
+    if (width.is_signed && mpz_tstbit(out->number, width.bits - 1U))
+      mpz_cdiv_r_2exp(out->number, out->number, width.bits);
+    include(out, out->number);
+  }
+}
+
 static void include_truth(hull *out, bool can_be_false, bool can_be_true) {
   include_small(out, !can_be_false);
   include_small(out, can_be_true);
@@ -322,6 +334,16 @@ static void include_op(hull *out, he_graph_op op, he_width width, const he_type 
   case HE_GRAPH_NONZERO:
     include_truth(out, has_zero(x), mpz_sgn(x->low) || mpz_sgn(x->high));
     break;
+  case HE_GRAPH_ZERO_DIVISOR:
+    include_truth(out, mpz_sgn(x->low) || mpz_sgn(x->high), has_zero(x));
+    break;
+  case HE_GRAPH_SHORT_QUOTIENT:
+    he_type_set_bits(out->range, width.bits, false);
+    out->range->declared = false;
+    break;
+  case HE_GRAPH_LOOKUP:
+    include_entries(out, x, y->low, width);
+    break;
   case HE_GRAPH_EQUAL:
     include_truth(out, mpz_cmp(x->low, y->high) != 0 || mpz_cmp(x->high, y->low) != 0,
                   mpz_cmp(x->low, y->high) <= 0 && mpz_cmp(y->low, x->high) <= 0);
@@ -334,6 +356,7 @@ static void include_op(hull *out, he_graph_op op, he_width width, const he_type 
   case HE_GRAPH_AND:
   case HE_GRAPH_OR:
   case HE_GRAPH_XOR:
+  case HE_GRAPH_MERGE:
     include_bitwise(out, op, x, y);
     break;
   case HE_GRAPH_QUOTIENT:
@@ -365,5 +388,12 @@ void he_range_of_op(he_type *out, he_graph_op op, he_width width, const he_type 
   mpz_init(found.number);
   if (x != y || !include_twice(&found, op, x))
     include_op(&found, op, width, x, y, z);
+  mpz_clear(found.number);
+}
+
+void he_range_of_division(he_type *out, he_graph_op op, const he_type *x, const he_type *y) {
+  hull found = {.range = out};
+  mpz_init(found.number);
+  by_signs(&found, op == HE_GRAPH_QUOTIENT ? quotient_rule : remainder_rule, x, y, 1);
   mpz_clear(found.number);
 }

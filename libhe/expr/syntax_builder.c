@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "expr/literal.h"
+
 enum { NODES_PER_MEMORY_CHECK = 1 << 13 };
 
 struct he_symbol {
@@ -12,13 +14,13 @@ struct he_symbol {
   bool is_output;
 };
 
-/* Counts and exponents made of literals alone are public, and such exponents never wrap. A bound
- * name may serve as one and also as an ordinary value, so they use a clone of its nodes. */
-typedef enum { AS_COUNT, AS_EXPONENT, CLONE_KINDS } clone_kind;
+/* Some operands, such as counts and exponents, stay public if they are made of literals alone. A
+ * bound name may serve as one and also as an ordinary value, so they use a clone of its nodes. */
+typedef enum { AS_COUNT, AS_EXPONENT /* which never wraps */, CLONE_KINDS } clone_kind;
 
 struct he_node_info {
   uint32_t clones[CLONE_KINDS]; /* 0 until made, since a clone comes after its original */
-  uint32_t moved_to;
+  uint32_t moved_to, operands_cloned;
   bool literals_alone, has_bit_pattern, is_clone, is_used, is_kept;
 };
 
@@ -95,87 +97,112 @@ he_status he_syntax_add_name(he_syntax_builder *builder, he_subexpr *out, he_ext
 
 /* ---- Literals and operators --------------------------------------------------------------- */
 
-he_status he_syntax_add_literal(he_syntax_builder *builder, he_subexpr *out, const he_token *digits,
+he_status he_syntax_add_literal(he_syntax_builder *builder, he_subexpr *out, const he_token *token,
                                 bool negative, he_extent span) {
   he_expr *expr = builder->expr;
-  const size_t item = expr->number_count;
-  if (!he_reserve(&expr->numbers, &builder->number_capacity, item + 1, sizeof *expr->numbers))
+  const size_t item = expr->literal_count;
+  if (!he_reserve(&expr->literals, &builder->literal_capacity, item + 1, sizeof *expr->literals))
     return HE_FAIL_MEMORY(builder->error);
-  mpz_ptr number = expr->numbers[expr->number_count++];
-  mpz_init(number);
-  HE_TRY(he_lex_value(number, &builder->source, digits, builder->error));
-  if (!expr->wrap.bits && mpz_sizeinbase(number, 2) > HE_MAX_BITS)
+  he_literal *literal = &expr->literals[expr->literal_count++];
+  HE_TRY(he_literal_read(literal, &builder->source, token, builder->error));
+  const bool wraps = expr->wrap.bits && !literal->places && !literal->text;
+  if (!wraps && mpz_sizeinbase(literal->number, 2) > HE_MAX_BITS)
     return HE_FAIL_IN(builder->error, HE_ERR_LIMIT, span,
                       "this number is wider than the limit of %d bits", HE_MAX_BITS);
   if (negative)
-    mpz_neg(number, number);
+    mpz_neg(literal->number, literal->number);
   const he_syntax_node node = {.op = HE_OP_LITERAL,
                                .item = (uint32_t)item,
                                .span = span,
-                               .last = digits->span,
-                               .wraps = expr->wrap.bits > 0};
+                               .last = token->span,
+                               .wraps = wraps};
   out->span = span;
-  const char *text = builder->source.text + digits->span.begin;
-  const bool has_base = digits->span.end - digits->span.begin > 2 && strchr("xXbB", text[1]);
+  const char *text = builder->source.text + token->span.begin;
+  const bool has_base =
+      !literal->text && token->span.end - token->span.begin > 2 && strchr("xXbB", text[1]);
   return add_node(builder, &out->node, &node,
                   (he_node_info){.literals_alone = true, .has_bit_pattern = has_base});
 }
 
-/* The first operand that has no clone yet, or HE_ABSENT. A clone is its own clone. */
-static uint32_t operand_without_clone(const he_syntax_builder *builder, he_syntax_node *copy,
-                                      clone_kind kind) {
-  for (unsigned i = 0; i < he_op_operands(copy->op); i++) {
-    const he_node_info *info = &builder->infos[copy->operands[i]];
-    const bool serves =
-        info->is_clone && (kind == AS_COUNT || !builder->expr->nodes[copy->operands[i]].wraps);
-    if (!serves && !info->clones[kind])
-      return copy->operands[i];
-    if (!serves)
-      copy->operands[i] = info->clones[kind];
-  }
-  return HE_ABSENT;
+/* Makes room for the node's operands. */
+static he_status add_operands(he_syntax_builder *builder, he_syntax_node *node) {
+  he_expr *expr = builder->expr;
+  if (!he_reserve(&expr->operands, &builder->operand_capacity,
+                  expr->operand_count + node->operand_count + 1, sizeof *expr->operands))
+    return HE_FAIL_MEMORY(builder->error);
+  node->first_operand = (uint32_t)expr->operand_count;
+  expr->operand_count += node->operand_count;
+  expr->most_operands = HE_MAX(expr->most_operands, node->operand_count);
+  return HE_OK;
+}
+
+/* 0 if it has none yet. A clone is its own clone. */
+static uint32_t clone_of(const he_syntax_builder *builder, uint32_t node, clone_kind kind) {
+  const he_node_info *info = &builder->infos[node];
+  const bool serves = info->is_clone && (kind == AS_COUNT || !builder->expr->nodes[node].wraps);
+  return serves ? node : info->clones[kind];
+}
+
+/* Needs: its operands have clones. */
+static he_status add_clone(he_syntax_builder *builder, uint32_t original, clone_kind kind) {
+  he_expr *expr = builder->expr;
+  he_syntax_node copy = expr->nodes[original];
+  copy.wraps = copy.wraps && kind == AS_COUNT;
+  HE_TRY(add_operands(builder, &copy));
+  for (size_t i = 0; i < copy.operand_count; i++)
+    expr->operands[copy.first_operand + i] =
+        clone_of(builder, he_operand(expr, &expr->nodes[original], i), kind);
+  uint32_t clone;
+  HE_TRY(
+      add_node(builder, &clone, &copy, (he_node_info){.literals_alone = true, .is_clone = true}));
+  builder->infos[original].clones[kind] = clone;
+  return HE_OK;
 }
 
 /* Depth first, with `moved_to` as the way back. */
 static he_status make_clone(he_syntax_builder *builder, uint32_t *root, clone_kind kind) {
-  uint32_t at = *root;
-  while (!builder->infos[*root].clones[kind]) {
-    he_syntax_node copy = builder->expr->nodes[at];
-    const uint32_t operand = operand_without_clone(builder, &copy, kind);
-    if (operand != HE_ABSENT) {
-      builder->infos[operand].moved_to = at;
-      at = operand;
+  const he_expr *expr = builder->expr;
+  for (uint32_t at = *root; !clone_of(builder, *root, kind);) {
+    he_node_info *info = &builder->infos[at];
+    if (info->operands_cloned == expr->nodes[at].operand_count) {
+      info->operands_cloned = 0;
+      HE_TRY(add_clone(builder, at, kind));
+      at = builder->infos[at].moved_to;
       continue;
     }
-    uint32_t clone;
-    copy.wraps = copy.wraps && kind == AS_COUNT;
-    HE_TRY(
-        add_node(builder, &clone, &copy, (he_node_info){.literals_alone = true, .is_clone = true}));
-    builder->infos[at].clones[kind] = clone;
-    at = builder->infos[at].moved_to;
+    const uint32_t operand = he_operand(expr, &expr->nodes[at], info->operands_cloned++);
+    if (!clone_of(builder, operand, kind)) {
+      builder->infos[operand].moved_to = at;
+      at = operand;
+    }
   }
-  *root = builder->infos[*root].clones[kind];
+  *root = clone_of(builder, *root, kind);
   return HE_OK;
 }
 
-static bool takes_count(he_op op) {
-  return op == HE_OP_SHIFT_LEFT || op == HE_OP_SHIFT_RIGHT || op == HE_OP_ROTATE_LEFT ||
-         op == HE_OP_ROTATE_RIGHT;
-}
-
 he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he_op op,
-                                 const he_subexpr *operands, he_extent span) {
-  he_syntax_node node = {.op = op, .span = span, .wraps = builder->expr->wrap.bits > 0};
-  he_node_info info = {.literals_alone = !he_op_is_over_column(op)};
-  for (unsigned i = 0; i < he_op_operands(op); i++) {
-    node.operands[i] = operands[i].node;
+                                 const he_subexpr *operands, size_t count, he_extent span) {
+  he_expr *expr = builder->expr;
+  he_syntax_node node = {
+      .op = op, .operand_count = (uint32_t)count, .span = span, .wraps = expr->wrap.bits > 0};
+  he_node_info info = {.literals_alone = !he_op_has(op, HE_OVER_COLUMN)};
+  HE_TRY(add_operands(builder, &node));
+  for (size_t i = 0; i < count; i++) {
+    uint32_t operand = operands[i].node;
+    if (he_op_has(expr->nodes[operand].op, HE_GIVES_SEVERAL))
+      return HE_FAIL_IN(builder->error, HE_ERR_PROGRAM, operands[i].span,
+                        "%s gives several values, so it can only be an output",
+                        he_op_name(expr->nodes[operand].op));
+    he_node_info *used = &builder->infos[operand];
+    used->is_used = true;
+    info.literals_alone &= used->literals_alone;
+    info.has_bit_pattern |= used->has_bit_pattern;
+    if (i > 0 && used->literals_alone && he_op_has(op, HE_TAKES_COUNTS | HE_TAKES_SETTINGS))
+      HE_TRY(
+          make_clone(builder, &operand, he_op_has(op, HE_TAKES_COUNTS) ? AS_COUNT : AS_EXPONENT));
+    expr->operands[node.first_operand + i] = operand;
     node.last = operands[i].span;
-    builder->infos[operands[i].node].is_used = true;
-    info.literals_alone = info.literals_alone && builder->infos[operands[i].node].literals_alone;
-    info.has_bit_pattern |= builder->infos[operands[i].node].has_bit_pattern;
   }
-  if ((op == HE_OP_POWER || takes_count(op)) && builder->infos[node.operands[1]].literals_alone)
-    HE_TRY(make_clone(builder, &node.operands[1], takes_count(op) ? AS_COUNT : AS_EXPONENT));
   out->span = span;
   return add_node(builder, &out->node, &node, info);
 }
@@ -191,7 +218,7 @@ bool he_syntax_has_bit_pattern(const he_syntax_builder *builder, he_subexpr valu
 he_status he_syntax_wrap(he_syntax_builder *builder, he_subexpr *value) {
   if (!builder->expr->wrap.bits || builder->expr->nodes[value->node].op != HE_OP_INPUT)
     return HE_OK;
-  return he_syntax_add_operator(builder, value, HE_OP_COPY, value, value->span);
+  return he_syntax_add_operator(builder, value, HE_OP_COPY, value, 1, value->span);
 }
 
 /* ---- Outputs ------------------------------------------------------------------------------ */
@@ -220,17 +247,33 @@ static char *copy_span(const he_syntax_builder *builder, he_extent span) {
   return he_text_copy(builder->source.text + span.begin, span.end - span.begin);
 }
 
+static bool names_an_output(const he_syntax_builder *builder, const char *name) {
+  const uint32_t symbol = find_symbol(builder, name, strlen(name));
+  return symbol != HE_ABSENT && builder->symbols[symbol].is_output;
+}
+
 /* `position` counts from 1, or is 0 for the only output. */
 static char *invent_name(const he_syntax_builder *builder, size_t position) {
   char name[64] = "result";
   if (position)
     (void)snprintf(name, sizeof name, "result%zu", position);
-  for (size_t again = 2;; again++) {
-    const uint32_t symbol = find_symbol(builder, name, strlen(name));
-    if (symbol == HE_ABSENT || !builder->symbols[symbol].is_output)
-      return he_text_copy(name, strlen(name));
+  for (size_t again = 2; names_an_output(builder, name); again++)
     (void)snprintf(name, sizeof name, "result%zu_%zu", HE_MAX(position, 1), again);
-  }
+  return he_text_copy(name, strlen(name));
+}
+
+/* The values that are bound to h together are h_1, h_2 and so on. */
+static char *element_name(const he_syntax_builder *builder, he_extent bound, size_t element,
+                          size_t position) {
+  const int length = (int)(bound.end - bound.begin);
+  const size_t size = (size_t)length + 24;
+  char *name = he_alloc(size, 1);
+  if (name)
+    (void)snprintf(name, size, "%.*s_%zu", length, builder->source.text + bound.begin, element + 1);
+  if (!name || !names_an_output(builder, name))
+    return name;
+  he_free(name);
+  return invent_name(builder, position);
 }
 
 /* A name goes to the first output that is its final value. */
@@ -255,22 +298,45 @@ static he_status claim_names(he_syntax_builder *builder) {
   return HE_OK;
 }
 
-static he_status make_outputs(he_syntax_builder *builder) {
+static size_t count_values(const he_syntax_builder *builder) {
+  size_t count = 0;
+  for (size_t i = 0; i < builder->item_count; i++)
+    count += he_node_values(builder->expr, &builder->expr->nodes[builder->items[i].node]);
+  return count;
+}
+
+static he_status add_outputs(he_syntax_builder *builder, he_item item, bool numbered) {
   he_expr *expr = builder->expr;
-  const bool several = builder->item_count > 1;
-  HE_TRY(claim_names(builder));
-  expr->outputs = he_alloc(builder->item_count, sizeof *expr->outputs);
-  if (!expr->outputs)
-    return HE_FAIL_MEMORY(builder->error);
-  for (size_t i = 0; i < builder->item_count; i++) {
-    const he_item item = builder->items[i];
-    char *name = item.symbol == HE_ABSENT ? invent_name(builder, several ? i + 1 : 0)
-                                          : copy_span(builder, builder->symbols[item.symbol].name);
+  he_syntax_node *node = &expr->nodes[item.node];
+  node->live = true;
+  for (size_t k = 0, count = he_node_values(expr, node); k < count; k++) {
+    const size_t position = numbered ? expr->output_count + 1 : 0;
+    char *name;
+    if (item.symbol == HE_ABSENT)
+      name = invent_name(builder, position);
+    else if (he_op_has(node->op, HE_GIVES_SEVERAL))
+      name = element_name(builder, builder->symbols[item.symbol].name, k, position);
+    else
+      name = copy_span(builder, builder->symbols[item.symbol].name);
     if (!name)
       return HE_FAIL_MEMORY(builder->error);
-    expr->outputs[expr->output_count++] = (he_syntax_output){name, item.node};
-    expr->nodes[item.node].live = true;
+    expr->outputs[expr->output_count++] = (he_syntax_output){name, item.node, (uint32_t)k};
   }
+  return HE_OK;
+}
+
+static he_status make_outputs(he_syntax_builder *builder) {
+  const bool several = count_values(builder) > 1;
+  HE_TRY(claim_names(builder));
+  const size_t count = count_values(builder);
+  if (count > HE_MAX_NODES)
+    return HE_FAIL(builder->error, HE_ERR_LIMIT, "the program is past the limit of %d outputs",
+                   HE_MAX_NODES);
+  builder->expr->outputs = he_alloc(count, sizeof(he_syntax_output));
+  if (!builder->expr->outputs)
+    return HE_FAIL_MEMORY(builder->error);
+  for (size_t i = 0; i < builder->item_count; i++)
+    HE_TRY(add_outputs(builder, builder->items[i], several));
   return HE_OK;
 }
 
@@ -283,18 +349,18 @@ static void drop_replaced_nodes(he_syntax_builder *builder) {
     const he_syntax_node *node = &expr->nodes[i];
     he_node_info *info = &builder->infos[i];
     info->is_kept |= node->live || (!info->is_used && !info->is_clone);
-    for (unsigned k = 0; k < he_op_operands(node->op); k++) {
-      builder->infos[node->operands[k]].is_kept |= info->is_kept;
-      expr->nodes[node->operands[k]].live |= node->live;
+    for (size_t k = 0; k < node->operand_count; k++) {
+      builder->infos[he_operand(expr, node, k)].is_kept |= info->is_kept;
+      expr->nodes[he_operand(expr, node, k)].live |= node->live;
     }
   }
   uint32_t kept = 0;
   for (size_t i = 0; i < expr->node_count; i++) {
     if (!builder->infos[i].is_kept)
       continue;
-    he_syntax_node node = expr->nodes[i];
-    for (unsigned k = 0; k < he_op_operands(node.op); k++)
-      node.operands[k] = builder->infos[node.operands[k]].moved_to;
+    const he_syntax_node node = expr->nodes[i];
+    for (size_t k = 0; k < node.operand_count; k++)
+      expr->operands[node.first_operand + k] = builder->infos[he_operand(expr, &node, k)].moved_to;
     builder->infos[i].moved_to = kept;
     builder->infos[kept].is_clone = builder->infos[i].is_clone;
     expr->nodes[kept++] = node;
@@ -306,8 +372,7 @@ static void drop_replaced_nodes(he_syntax_builder *builder) {
 
 static he_syntax_input *add_input(he_expr *expr, char *name, he_extent span) {
   he_syntax_input *input = &expr->inputs[expr->input_count++];
-  *input = (he_syntax_input){.name = name, .span = span};
-  mpz_init(input->literal);
+  *input = (he_syntax_input){.name = name, .span = span, .literal = HE_ABSENT};
   return input;
 }
 
@@ -330,15 +395,20 @@ static he_status encrypt_literal(he_syntax_builder *builder, he_syntax_node *nod
     return HE_FAIL_MEMORY(builder->error);
   if (has_sign)
     name[0] = '-';
-  he_syntax_input *input = add_input(expr, name, node->span);
-  input->is_literal = true;
-  mpz_set(input->literal, expr->numbers[node->item]);
+  /* A clone may share the literal, and must not see it wrapped. */
+  const size_t item = expr->literal_count;
+  add_input(expr, name, node->span)->literal = (uint32_t)item;
+  if (!he_reserve(&expr->literals, &builder->literal_capacity, item + 1, sizeof *expr->literals))
+    return HE_FAIL_MEMORY(builder->error);
+  expr->literals[expr->literal_count++] = expr->literals[node->item];
+  mpz_ptr number = expr->literals[item].number;
+  mpz_init_set(number, expr->literals[node->item].number);
   if (node->wraps) {
     const he_width wrap = expr->wrap;
-    if (wrap.is_signed && mpz_tstbit(input->literal, wrap.bits - 1U))
-      mpz_cdiv_r_2exp(input->literal, input->literal, wrap.bits);
+    if (wrap.is_signed && mpz_tstbit(number, wrap.bits - 1U))
+      mpz_cdiv_r_2exp(number, number, wrap.bits);
     else
-      mpz_fdiv_r_2exp(input->literal, input->literal, wrap.bits);
+      mpz_fdiv_r_2exp(number, number, wrap.bits);
   }
   node->op = HE_OP_INPUT;
   node->item = (uint32_t)expr->input_count - 1;
@@ -351,7 +421,7 @@ he_status he_syntax_finish(he_syntax_builder *builder) {
   drop_replaced_nodes(builder);
   const bool encrypt = builder->flags & HE_ENCRYPT_LITERALS;
   expr->inputs =
-      he_alloc(builder->symbol_count + (encrypt ? expr->number_count : 0), sizeof *expr->inputs);
+      he_alloc(builder->symbol_count + (encrypt ? expr->literal_count : 0), sizeof *expr->inputs);
   expr->part_nodes = he_alloc(expr->node_count, sizeof *expr->part_nodes);
   if (!expr->inputs || !expr->part_nodes)
     return HE_FAIL_MEMORY(builder->error);
@@ -362,7 +432,7 @@ he_status he_syntax_finish(he_syntax_builder *builder) {
     } else if (node->op != HE_OP_LITERAL) {
       expr->part_nodes[expr->part_count++] = i;
       node->item = (uint32_t)expr->part_count;
-    } else if (encrypt && !builder->infos[i].is_clone) {
+    } else if (encrypt && !builder->infos[i].is_clone && !expr->literals[node->item].text) {
       HE_TRY(encrypt_literal(builder, node));
     }
   }

@@ -32,20 +32,21 @@ typedef struct {
   he_index symbol_index;
   he_item *items; /* of the latest statement */
   size_t symbol_count, item_count;
-  size_t node_capacity, info_capacity, number_capacity, symbol_capacity, item_capacity;
+  size_t node_capacity, info_capacity, operand_capacity, literal_capacity, symbol_capacity,
+      item_capacity;
 } he_syntax_builder;
 
 /* Leaves the tree to its owner. */
 void he_syntax_builder_clear(he_syntax_builder *builder);
 
 /* `span` takes in the sign of a negative one. */
-he_status he_syntax_add_literal(he_syntax_builder *builder, he_subexpr *out, const he_token *digits,
+he_status he_syntax_add_literal(he_syntax_builder *builder, he_subexpr *out, const he_token *token,
                                 bool negative, he_extent span);
 /* The value bound to a name, or else an input. */
 he_status he_syntax_add_name(he_syntax_builder *builder, he_subexpr *out, he_extent name);
 /* `out` may be one of the operands. */
 he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he_op op,
-                                 const he_subexpr *operands, he_extent span);
+                                 const he_subexpr *operands, size_t count, he_extent span);
 bool he_syntax_is_of_literals(const he_syntax_builder *builder, he_subexpr value);
 /* Whether it is written with a hexadecimal or binary literal, even through a bound name. */
 bool he_syntax_has_bit_pattern(const he_syntax_builder *builder, he_subexpr value);

@@ -3,71 +3,9 @@
 #ifndef HE_EXPR_TREE_H
 #define HE_EXPR_TREE_H
 
+#include "base/hash_index.h"
 #include "expr/expr.h"
-
-typedef enum {
-  HE_OP_INPUT,
-  HE_OP_LITERAL,
-  HE_OP_COPY, /* an input that is a statement by itself or follows a '+', and so has to wrap */
-  HE_OP_CAST,
-  HE_OP_NEGATE,
-  HE_OP_COMPLEMENT,
-  HE_OP_ADD,
-  HE_OP_SUBTRACT,
-  HE_OP_MULTIPLY,
-  HE_OP_DIVIDE,
-  HE_OP_REMAINDER,
-  HE_OP_POWER,
-  HE_OP_AND,
-  HE_OP_OR,
-  HE_OP_SHIFT_LEFT,
-  HE_OP_SHIFT_RIGHT,
-  HE_OP_SELECT,
-  /* Conditions */
-  HE_OP_LESS,
-  HE_OP_AT_MOST,
-  HE_OP_GREATER,
-  HE_OP_AT_LEAST,
-  HE_OP_EQUAL,
-  HE_OP_UNEQUAL,
-  HE_OP_NOT,
-  HE_OP_BOTH,
-  HE_OP_EITHER,
-  /* Functions */
-  HE_OP_ABS,
-  HE_OP_SQRT,
-  HE_OP_MIN,
-  HE_OP_MAX,
-  HE_OP_XOR,
-  HE_OP_ROTATE_LEFT,
-  HE_OP_ROTATE_RIGHT,
-  HE_OP_POPCOUNT,
-  HE_OP_CLZ,
-  HE_OP_CTZ,
-  /* Column functions */
-  HE_OP_SUM,
-  HE_OP_MEAN,
-  HE_OP_VAR,
-  HE_OP_SD,
-  HE_OP_COUNT,
-  HE_OP_COUNTIF,
-  HE_OP_LEAST,
-  HE_OP_GREATEST,
-  HE_OP_ANY,
-  HE_OP_ALL,
-  HE_OPS
-} he_op;
-
-const char *he_op_name(he_op op);
-unsigned he_op_operands(he_op op);
-
-static inline bool he_op_is_condition(he_op op) {
-  return op >= HE_OP_LESS && op <= HE_OP_EITHER;
-}
-
-static inline bool he_op_is_over_column(he_op op) {
-  return op >= HE_OP_SUM;
-}
+#include "expr/functions.h"
 
 /* The bytes [begin, end) of the text. */
 typedef struct {
@@ -85,8 +23,8 @@ typedef struct {
 
 typedef struct {
   he_op op;
-  uint32_t operands[3];
-  uint32_t item; /* an input's number, a literal's place in `numbers`, or an operator's part */
+  uint32_t first_operand, operand_count; /* in the tree's `operands` */
+  uint32_t item; /* an input's number, a literal's place in `literals`, or an operator's part */
   he_width cast;
   he_extent span;
   he_extent last; /* of the last operand, as it is written here */
@@ -95,23 +33,33 @@ typedef struct {
 } he_syntax_node;
 
 typedef struct {
+  mpz_t number; /* over 10^places */
+  unsigned places;
+  bool real;
+  char *text;         /* NULL for a number */
+  he_value_kind kind; /* of a text: HE_DATE or HE_DURATION if it spells one, or else HE_CATEGORY */
+} he_literal;
+
+typedef struct {
   char *name;
   he_extent span;
-  bool is_literal;
-  mpz_t literal;
+  uint32_t literal; /* its place in `literals`, or HE_ABSENT for a name */
 } he_syntax_input;
 
 typedef struct {
   char *name;
   uint32_t node;
+  uint32_t element; /* of a node that gives several values */
 } he_syntax_output;
 
 struct he_expr {
   he_width wrap;
   he_syntax_node *nodes;
   size_t node_count;
-  mpz_t *numbers; /* as written, before any wrapping */
-  size_t number_count;
+  uint32_t *operands; /* nodes */
+  size_t operand_count, most_operands;
+  he_literal *literals; /* as written, before any wrapping */
+  size_t literal_count;
   he_syntax_input *inputs;
   size_t input_count;
   he_syntax_output *outputs;
@@ -119,6 +67,16 @@ struct he_expr {
   uint32_t *part_nodes; /* [part - 1] */
   size_t part_count;
 };
+
+static inline uint32_t he_operand(const he_expr *expr, const he_syntax_node *node, size_t index) {
+  return expr->operands[node->first_operand + index];
+}
+
+/* How many values a node gives: one, but for a sort or a histogram. */
+size_t he_node_values(const he_expr *expr, const he_syntax_node *node);
+/* Edge `index` of a histogram's bins, from 0. Needs: its last three operands are numbers. */
+void he_histogram_edge(mpq_t out, const he_expr *expr, const he_syntax_node *node, size_t index);
+void he_literal_value(mpq_t out, const he_literal *literal);
 
 /* GMP aborts when memory runs out, so a program is refused once its nodes, and ranges of this many
  * bits in all, would not fit. It asks the system: call it only now and then. */

@@ -25,14 +25,24 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
   *out = (he_bound_program){.source = source,
                             .fingerprint = &tables[0]->schema.fingerprint,
                             .params = &tables[0]->schema.params,
-                            .decimals = decimals,
                             .output_places = he_alloc(he_source_outputs(source), sizeof(int))};
   if (!out->output_places)
     return HE_FAIL_MEMORY(error);
   for (size_t i = 0; i < he_source_outputs(source); i++)
     out->output_places[i] = -1;
   HE_TRY(he_job_inputs_init(&out->inputs, source, tables, count, choices, error));
-  HE_TRY(he_source_lower(&out->rows, source, out->inputs.bindings, out->params, error));
+  const he_job_inputs *inputs = &out->inputs;
+  out->setting = (he_setting){.bindings = inputs->bindings,
+                              .binding_count = inputs->input_count,
+                              .by = inputs->by,
+                              .by_count = inputs->by_count,
+                              .rows = inputs->pool.rows,
+                              .decimals = decimals,
+                              .shows_missing = true,
+                              .params = out->params};
+  HE_TRY(he_source_lower(&out->whole, source, &out->setting, error));
+  out->rows = out->whole;
+  out->pass = out->whole.earlier_count;
   out->folds = out->rows.results[0].fold != HE_FOLD_NONE;
   HE_TRY(choose_labels(out, choices, error));
   return he_counted_sums_init(&out->counted, &out->inputs, &out->rows, out->params, error);
@@ -40,9 +50,17 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
 
 void he_bound_program_clear(he_bound_program *program) {
   he_counted_sums_clear(&program->counted);
-  he_lowered_clear(&program->rows);
+  he_lowered_clear(&program->whole);
   he_job_inputs_clear(&program->inputs);
   he_free(program->output_places);
+}
+
+size_t he_bound_program_carried_bits(const he_bound_program *program) {
+  size_t bits = 0;
+  for (size_t p = 0; p < program->whole.port_count; p++)
+    if (program->whole.ports[p].source == HE_PORT_CARRIED)
+      bits += program->whole.ports[p].bits;
+  return bits;
 }
 
 double he_bound_program_bytes(const he_bound_program *program) {
@@ -54,6 +72,11 @@ double he_bound_program_bytes(const he_bound_program *program) {
     chunk = HE_MAX(chunk, pool->stacked[t]->largest_chunk_bytes);
   for (size_t t = 0; t < pool->joined_count; t++)
     chunk += pool->joined[t]->largest_chunk_bytes;
-  return he_source_bytes(program->source) +
-         (double)(he_circuit_bytes(program->rows.circuit) + singles + chunk);
+  uint64_t circuits = he_circuit_bytes(program->whole.circuit);
+  for (size_t pass = 0; pass < program->whole.earlier_count; pass++)
+    circuits += he_circuit_bytes(program->whole.earlier[pass].circuit);
+  /* One pass's carried values are read while the next one's are made. */
+  const uint64_t carried = 2 * program->carried.count * he_bound_program_carried_bits(program) *
+                           program->params->bit_bytes;
+  return he_source_bytes(program->source) + (double)(circuits + singles + chunk + carried);
 }

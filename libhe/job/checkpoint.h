@@ -11,8 +11,13 @@ he_status he_piece_file_write(he_output *output, const he_partition *partition, 
 /* Replaces what `result` holds. HE_ERR_FORMAT if the file is another job's. */
 he_status he_piece_file_read(he_piece_result *result, uint64_t *piece,
                              const he_partition *partition, const he_input *input, he_error *error);
+/* The same for the values that the partition's pass was given, for another machine to begin it
+ * with. Reading appends them to `carried`. */
+he_status he_carried_file_write(he_output *output, const he_partition *partition, he_error *error);
+he_status he_carried_file_read(he_buffer *carried, uint64_t *pass, const he_partition *partition,
+                               const he_input *input, he_error *error);
 
-/* Makes the folder if need be, and checks and marks each piece that is in it. */
+/* Makes the folder if need be, and checks and marks each piece of this pass that is in it. */
 he_status he_checkpoint_open(bool *kept, const char *folder, const he_partition *partition,
                              he_error *error);
 he_status he_checkpoint_save(const char *folder, const he_partition *partition, uint64_t piece,

@@ -26,29 +26,46 @@ const he_counted_sum *he_counted_sum_of_table(const he_counted_sums *sums, size_
   return sums->class_of ? he_counted_sum_of_class(sums, sums->class_of[table], result) : NULL;
 }
 
-/* The bit of every value in the type, or -1 if they differ in it. */
+/* The bit of every stored value of the type, or -1 if they differ in it. NA is stored as 0. */
 static int fixed_bit(const he_type *type, size_t bit) {
   mpz_t low, high;
   mpz_inits(low, high, NULL);
   mpz_fdiv_q_2exp(low, type->low, bit);
   mpz_fdiv_q_2exp(high, type->high, bit);
-  const int fixed = mpz_cmp(low, high) == 0 ? mpz_odd_p(low) : -1;
+  const bool is_fixed = mpz_cmp(low, high) == 0 && (!type->nullable || mpz_sgn(low) == 0);
+  const int fixed = is_fixed ? mpz_odd_p(low) : -1;
   mpz_clears(low, high, NULL);
   return fixed;
 }
 
 /* A table may store a column in fewer bits than the pooled type has. Its sign then stands for
- * several, and must be counted once. */
-static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, he_weighted_bit term) {
-  const int fixed = fixed_bit(&stored.column->type, term.bit);
+ * several, and must be counted once. It may also lack the NA bit, which is then 0. */
+static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, const he_type *pooled,
+                           he_weighted_bit term) {
+  const he_type *type = &stored.column->type;
+  const uint32_t bits = (uint32_t)he_type_bits(type);
+  const bool is_na_bit = term.bit == he_type_bits(pooled);
+  const int fixed = is_na_bit ? -type->nullable : fixed_bit(type, term.bit);
   if (fixed == 1)
     mpz_add(sum->columns->constant, sum->columns->constant, term.weight);
   if (fixed >= 0)
     return true;
   const bool is_alike = sum->columns->count == 0 || sum->packing == stored.summary->packing;
   sum->packing = is_alike ? stored.summary->packing : HE_PACKED_WHOLE;
-  return he_linear_form_add(sum->columns, term.input,
-                            HE_MIN(term.bit, (uint32_t)stored.column->bits - 1), term.weight);
+  return he_linear_form_add(sum->columns, term.input, is_na_bit ? bits : HE_MIN(term.bit, bits - 1),
+                            term.weight);
+}
+
+static uint32_t wires_of(const he_job_input *input) {
+  return input->is_label ? 0 : (uint32_t)he_type_stored_bits(&input->type);
+}
+
+/* The ports follow the stored bits, and no tally can count them. */
+static bool reads_a_port(const he_linear_form *form, const he_job_inputs *inputs) {
+  size_t wires = 0;
+  for (size_t i = 0; i < inputs->input_count; i++)
+    wires += wires_of(&inputs->inputs[i]);
+  return form->terms[form->count - 1].bit >= wires;
 }
 
 static bool restate(he_counted_sum *sum, const he_linear_form *form, const he_job_inputs *inputs,
@@ -64,13 +81,14 @@ static bool restate(he_counted_sum *sum, const he_linear_form *form, const he_jo
   uint32_t input = 0, first_wire = 0;
   for (size_t i = 0; good && i < form->count; i++) {
     he_weighted_bit term = form->terms[i];
-    while (term.bit >= first_wire + he_type_bits(&inputs->inputs[input].type))
-      first_wire += (uint32_t)he_type_bits(&inputs->inputs[input++].type);
+    while (term.bit >= first_wire + wires_of(&inputs->inputs[input]))
+      first_wire += wires_of(&inputs->inputs[input++]);
     term.input = input;
     term.bit -= first_wire;
     good = inputs->inputs[input].cells
                ? he_linear_form_add(sum->singles, term.input, term.bit, term.weight)
-               : add_column_bit(sum, he_job_inputs_column(inputs, table, input), term);
+               : add_column_bit(sum, he_job_inputs_column(inputs, table, input),
+                                &inputs->inputs[input].type, term);
   }
   return good;
 }
@@ -83,7 +101,8 @@ static he_status add_class(he_counted_sums *sums, const he_job_inputs *inputs,
   for (size_t r = 0; r < rows->result_count; r++) {
     he_counted_sum *sum = &sums->sums[sums->sum_count++];
     *sum = (he_counted_sum){.table_class = (uint32_t)sums->class_count};
-    if (rows->results[r].linear && !restate(sum, rows->results[r].linear, inputs, table))
+    const he_linear_form *form = rows->results[r].linear;
+    if (form && !reads_a_port(form, inputs) && !restate(sum, form, inputs, table))
       return HE_ERR_MEMORY;
     if (!params->tally[sum->packing].bits) {
       he_linear_form_free(sum->columns);
@@ -98,7 +117,7 @@ static bool are_of_one_class(const he_job_inputs *inputs, size_t a, size_t b) {
   for (size_t i = 0; i < inputs->input_count; i++) {
     const he_stored_column x = he_job_inputs_column(inputs, a, i),
                            y = he_job_inputs_column(inputs, b, i);
-    if (x.column && (x.summary->packing != y.summary->packing ||
+    if (x.column && (x.summary->packing != y.summary->packing || x.column->bits != y.column->bits ||
                      strcmp(x.column->type_text, y.column->type_text) != 0))
       return false;
   }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "job/pass.h"
 #include "job/piece.h"
 #include "job/repeat.h"
 #include "job/results.h"
@@ -14,8 +15,10 @@ typedef struct {
 } costed_piece;
 
 typedef struct {
-  const he_partition *partition;
-  he_machine machine; /* adds to the whole cost */
+  he_pass pass;
+  he_buffer carried;             /* into the next */
+  const he_partition *partition; /* the pass's */
+  he_machine machine;            /* adds to the whole cost */
   he_piece_rows rows;
   he_buffer description;
   costed_piece usual, last; /* the last piece of a chunk may be smaller than the others */
@@ -26,12 +29,17 @@ static void clear_costed(costed_piece *piece) {
   he_buffer_clear(&piece->description);
   he_piece_result_clear(&piece->result);
   he_free(piece->cost);
+  *piece = (costed_piece){0};
 }
 
 static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
   he_error *error = &e->machine.work->error;
   const he_piece piece = he_partition_piece(e->partition, index);
-  HE_TRY(he_work_progress(e->machine.work, (double)index / (double)e->partition->piece_count));
+  const he_bound_program *program = e->partition->program;
+  const double passes_done =
+      (double)program->pass + (double)index / (double)e->partition->piece_count;
+  HE_TRY(
+      he_work_progress(e->machine.work, passes_done / (double)(program->whole.earlier_count + 1)));
   HE_TRY(he_piece_rows_read(&e->rows, e->partition->program, piece, error));
   he_buffer_reset(&e->description);
   he_piece_rows_describe(&e->description, &e->rows, e->partition->program);
@@ -78,30 +86,50 @@ static he_status add_span(estimator *e, const he_chunk_span *span) {
   return span->chunks > 1 && e->partition->program->folds ? repeat_shares(e, span) : HE_OK;
 }
 
-static he_status estimate(estimator *e) {
-  const he_bound_program *program = e->partition->program;
+static he_status add_pass(estimator *e, const he_partition *whole, size_t index) {
+  he_work *work = e->machine.work;
+  he_results_clear(&e->results);
+  clear_costed(&e->usual);
+  clear_costed(&e->last);
+  HE_TRY(he_pass_begin(&e->pass, whole, index, index ? &e->carried : NULL, true, &work->error));
+  e->partition = &e->pass.partition;
+  HE_TRY(he_results_init(&e->results, &e->pass.program, NULL, &work->error));
+  for (size_t i = 0; i < whole->span_count; i++)
+    HE_TRY(add_span(e, &whole->spans[i]));
+  const double from = work->progress_from, width = work->progress_width;
+  HE_TRY(he_results_finish(&e->results, &e->carried, &e->machine));
+  work->progress_from = from;
+  work->progress_width = width;
+  return HE_OK;
+}
+
+static he_status estimate(estimator *e, const he_partition *whole) {
+  const he_bound_program *program = whole->program;
   he_cost *cost = e->machine.cost;
-  HE_TRY(he_results_init(&e->results, program, NULL, &e->machine.work->error));
-  he_cost_note_widths(cost, &program->rows);
-  for (size_t i = 0; i < e->partition->span_count; i++)
-    HE_TRY(add_span(e, &e->partition->spans[i]));
-  HE_TRY(he_results_finish(&e->results, &e->machine));
+  double held = 0;
+  he_cost_note_widths(cost, &program->whole);
+  for (size_t pass = 0; pass <= program->whole.earlier_count; pass++) {
+    HE_TRY(add_pass(e, whole, pass));
+    held = HE_MAX(held, he_bound_program_bytes(&e->pass.program) + e->results.groups.held.most);
+  }
   double *figures = cost->parts[0].counters.figures;
-  figures[HE_MEMORY_BYTES] += he_bound_program_bytes(program) + e->results.groups.held.most;
+  figures[HE_MEMORY_BYTES] += held;
   figures[HE_OUTPUT_BYTES] = (double)e->results.bytes;
-  figures[HE_BITS] = (double)e->results.schema.columns[0].bits;
+  figures[HE_BITS] = (double)he_type_bits(&e->results.schema.columns[0].type);
   return he_cost_finish(cost, program->params, e->machine.work);
 }
 
 he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work) {
   he_cost *cost = he_source_new_cost(partition->program->source);
-  estimator e = {partition, .machine = {partition->program->params, .cost = cost, .work = work}};
-  const he_status status = cost ? estimate(&e) : HE_FAIL_MEMORY(&work->error);
+  estimator e = {.machine = {partition->program->params, .cost = cost, .work = work}};
+  const he_status status = cost ? estimate(&e, partition) : HE_FAIL_MEMORY(&work->error);
   if (status == HE_OK)
     *out = cost;
   else
     he_free(cost);
   he_results_clear(&e.results);
+  he_pass_clear(&e.pass);
+  he_buffer_clear(&e.carried);
   he_buffer_clear(&e.description);
   clear_costed(&e.usual);
   clear_costed(&e.last);

@@ -86,11 +86,8 @@ static he_status bind_input(he_job_inputs *out, const char *name, he_error *erro
   if (he_type_bits(&input->type) > HE_MAX_BITS)
     return HE_FAIL(error, HE_ERR_LIMIT, "pooled, '%.100s' is wider than the limit of %d bits",
                    input->name, HE_MAX_BITS);
-  if (input->type.nullable || input->is_label)
-    return HE_FAIL(error, HE_ERR_LIMIT,
-                   "'%.100s' has secret missing cells, which a job cannot take", input->name);
-  he_type_drop_meaning(&input->type); /* programs see the integer */
-  out->bindings[index] = (he_binding){&input->type, !input->cells};
+  out->bindings[index] =
+      (he_binding){&input->type, !input->cells, input->is_label, input->has_missing};
   out->uses_columns = out->uses_columns || !input->cells;
   return HE_OK;
 }
@@ -190,13 +187,4 @@ void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *b
     if (inputs->inputs[i].cells)
       he_bound_circuit_load(bound, &words[i], &inputs->inputs[i].type,
                             &inputs->inputs[i].cells->bits, 0);
-}
-
-bool he_job_inputs_lack_single(const he_job_inputs *inputs, const he_result *result) {
-  for (size_t i = 0; i < result->need_count; i++) {
-    const he_cells *cells = inputs->inputs[result->needs[i]].cells;
-    if (cells && he_cell_is_missing(cells, 0))
-      return true;
-  }
-  return false;
 }

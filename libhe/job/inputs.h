@@ -51,7 +51,5 @@ he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table,
 /* Sets words[i] for each input i that is a single value. */
 void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
                                 he_word *words);
-/* Whether a single value that the result needs is missing. */
-bool he_job_inputs_lack_single(const he_job_inputs *inputs, const he_result *result);
 
 #endif

@@ -138,12 +138,13 @@ he_status he_partition_init(he_partition *out, const he_bound_program *program, 
   const he_job_inputs *inputs = &program->inputs;
   *out = (he_partition){.program = program};
   HE_TRY(cut(out, error));
-  uint8_t pieces[8];
-  he_store_u64(pieces, out->piece_count);
+  uint8_t numbers[16];
+  he_store_u64(numbers, out->piece_count);
+  he_store_u64(numbers + 8, program->setting.decimals);
   /* Another version may build other circuits, and so cut otherwise. */
   const he_span start[] = {{HE_VERSION, sizeof HE_VERSION},
                            {&program->source->digest, HE_DIGEST_BYTES},
-                           {pieces, sizeof pieces}};
+                           {numbers, sizeof numbers}};
   HE_TRY(he_digest_of(&out->digest, start, HE_COUNT_OF(start), error));
   for (size_t i = 0; i < program->label_count + inputs->by_count; i++) {
     const char *name = i < program->label_count

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "job/row_circuit.h"
+
 typedef struct {
   const he_bound_program *program;
   const he_piece_rows *stored;
@@ -12,79 +14,52 @@ typedef struct {
 
   he_bound_circuit bound;
   he_outputs outputs;
-  he_word *inputs;  /* [input] */
-  he_word *results; /* [block][result], once a fold or an output has needed them */
-  uint8_t *missing; /* [result][row] */
+  he_row_facts facts;
+  he_row_circuit copies;
 
   const char **keys; /* of the groups that occur, sorted */
   size_t key_count;
-  he_word *terms;  /* [block] */
-  uint8_t **masks; /* [group][result], each [block][slot], kept until the circuit has run */
+  he_word *terms; /* [block] */
+  /* These are kept until the circuit has run. */
+  uint8_t *masks;                     /* [group][result][block][slot] */
+  uint8_t all_slots[2][HE_MAX_SLOTS]; /* off, and on */
 } piece_circuit;
 
-static void find_missing(piece_circuit *c, size_t index) {
-  const he_result *result = &c->program->rows.results[index];
-  uint8_t *missing = c->missing + index * c->rows;
-  memset(missing, he_job_inputs_lack_single(&c->program->inputs, result), c->rows);
-  for (size_t i = 0; i < result->need_count; i++) {
-    const he_piece_column *column = &c->stored->columns[result->needs[i]];
-    for (uint32_t row = 0; column->column && row < c->rows; row++)
-      missing[row] |= he_piece_cell_is_missing(column, row);
-  }
-}
-
-static void build_block(piece_circuit *c, uint32_t block) {
-  const he_job_inputs *inputs = &c->program->inputs;
-  for (size_t i = 0; i < inputs->input_count; i++) {
-    const he_piece_column *column = &c->stored->columns[i];
-    if (column->column)
-      he_bound_circuit_load(&c->bound, &c->inputs[i], &column->column->type, &column->cells->bits,
-                            he_piece_first_bit(c->stored, column, block));
-    he_bound_circuit_pass(&c->bound, &c->inputs[i], he_type_bits(&inputs->inputs[i].type));
-  }
-  he_bound_circuit_apply(&c->bound, &c->results[block * c->result_count], &c->program->rows);
-}
-
-static he_status build_rows(piece_circuit *c) {
-  if (c->results)
-    return HE_OK;
-  c->inputs = he_words_new(c->program->inputs.input_count);
-  c->results = he_words_new(c->blocks * c->result_count);
-  c->terms = he_words_new(c->blocks);
-  if (!c->inputs || !c->results || !c->terms)
-    return HE_FAIL_MEMORY(&c->machine->work->error);
-  he_job_inputs_load_singles(&c->program->inputs, &c->bound, c->inputs);
-  for (uint32_t block = 0; block < c->blocks; block++)
-    build_block(c, block);
-  return HE_OK;
-}
+_Static_assert(HE_CHUNK_MAX_ROWS <= 1 << HE_ROW_NUMBER_BITS, "a row's number in a piece must fit");
 
 /* ---- Row by row --------------------------------------------------------------------------- */
 
-/* A block with no row to compute is stored as zeros. */
-static void output_column(piece_circuit *c, size_t result) {
-  const size_t bits = he_type_bits(&c->program->rows.results[result].type);
-  for (uint32_t block = 0, row = 0; block < c->blocks; block++, row += c->block_rows) {
-    const bool is_needed =
-        memchr(c->missing + result * c->rows + row, 0, HE_MIN(c->block_rows, c->rows - row));
-    const he_word *word = &c->results[block * c->result_count + result];
-    for (size_t bit = 0; bit < bits; bit++)
-      he_circuit_output(c->bound.builder.circuit, is_needed ? he_word_bit(word, bit) : HE_ZERO);
+/* A missing row is stored as zeros. A spare slot follows its block's last row, so that most blocks
+ * need no mask. */
+static void output_column(piece_circuit *c, uint8_t *masks, size_t result) {
+  const he_type *type = &c->program->rows.results[result].type;
+  const uint8_t *missing = c->facts.missing + result * c->rows;
+  const unsigned slots = c->program->params->slots;
+  he_circuit_set_part(c->bound.builder.circuit, c->program->rows.results[result].part);
+  for (uint32_t block = 0; block < c->blocks; block++, masks += slots) {
+    const uint32_t first = block * c->block_rows, last = HE_MIN(first + c->block_rows, c->rows) - 1;
+    for (unsigned slot = 0; slot < slots; slot++)
+      masks[slot] = !missing[HE_MIN(first + slot, last)];
+    he_bound_circuit_output_as(&c->bound, &c->copies.results[block * c->result_count + result],
+                               type, type, he_bound_circuit_mask(&c->bound, masks, slots));
   }
 }
 
 static he_status compute_rows(piece_circuit *c, he_buffer *out) {
   const he_params *params = c->program->params;
-  HE_TRY(build_rows(c));
+  const size_t mask_bytes = (size_t)c->blocks * params->slots;
+  HE_TRY(he_row_circuit_build(&c->copies, &c->machine->work->error));
+  if (!(c->masks = he_alloc(c->result_count, mask_bytes)))
+    return HE_FAIL_MEMORY(&c->machine->work->error);
   for (size_t r = 0; r < c->result_count; r++)
-    output_column(c, r);
+    output_column(c, c->masks + r * mask_bytes, r);
   HE_TRY(he_bound_circuit_run(&c->bound, c->machine, &c->outputs));
   he_chunk_begin(out, c->rows, c->block_rows);
   he_buffer_put(out, c->stored->keys.bytes, c->stored->keys.size);
   for (size_t r = 0, first = 0; r < c->result_count; r++) {
-    const size_t count = c->blocks * he_type_bits(&c->program->rows.results[r].type);
+    const size_t count = c->blocks * he_type_stored_bits(&c->program->rows.results[r].type);
     const he_bits bits = he_outputs_slice(&c->outputs, params, first, count);
-    he_chunk_put_missing(out, c->missing + r * c->rows, c->rows);
+    he_chunk_put_missing(out, c->facts.missing + r * c->rows, c->rows);
     he_bits_write(out, &bits, params);
     first += count;
   }
@@ -112,7 +87,7 @@ static uint32_t mark_slots(const piece_circuit *c, uint8_t *masks, const char *k
   uint32_t count = 0;
   for (uint32_t row = 0; row < c->rows; row++) {
     const bool is_on =
-        !c->missing[result * c->rows + row] &&
+        !c->facts.missing[result * c->rows + row] &&
         he_group_key_compare(he_piece_key(c->stored, row), key, c->program->label_count) == 0;
     masks[row / c->block_rows * c->program->params->slots + row % c->block_rows] = is_on;
     count += is_on;
@@ -154,12 +129,16 @@ static void fold_blocks(piece_circuit *c, he_partial *out, const uint8_t *masks,
   for (uint32_t block = 0; block < c->blocks; block++, masks += slots)
     if (memchr(masks, 1, slots))
       he_fold_mask(builder, &c->terms[out->blocks++], result,
-                   &c->results[block * c->result_count + index],
+                   &c->copies.results[block * c->result_count + index],
                    he_bound_circuit_mask(&c->bound, masks, slots));
   he_word folded;
   he_word_init(&folded);
   he_fold_block_type(&folded.type, result, out->blocks, slots);
   he_fold_words(builder, &folded, result->fold, c->terms, out->blocks);
+  for (uint32_t bit = 0; folded.wires && bit < result->first_row_bits; bit++)
+    folded.wires[HE_ROW_NUMBER_BITS + bit] = he_circuit_or(
+        builder->circuit, folded.wires[HE_ROW_NUMBER_BITS + bit],
+        he_bound_circuit_public(&c->bound, c->all_slots[(c->stored->rows_above + 1) >> bit & 1]));
   he_word_output(builder, &folded, he_type_bits(&folded.type));
   he_word_clear(&folded);
 }
@@ -175,7 +154,7 @@ static he_status build_share(piece_circuit *c, he_share *out, uint8_t *masks, co
   if (sum)
     HE_TRY(count_bits(c, out, sum, masks, result));
   if (out->counts.rows == 0) {
-    HE_TRY(build_rows(c));
+    HE_TRY(he_row_circuit_build(&c->copies, &c->machine->work->error));
     fold_blocks(c, &out->partial, masks, index);
   }
   return HE_OK;
@@ -187,18 +166,19 @@ static he_status build_shares(piece_circuit *c, he_piece_result *out) {
   if (!c->keys)
     return HE_FAIL_MEMORY(error);
   find_keys(c);
-  c->masks = he_alloc(c->key_count * c->result_count, sizeof *c->masks);
-  if (!c->masks)
+  const size_t mask_bytes = (size_t)c->blocks * c->program->params->slots;
+  c->masks = he_alloc(c->key_count * c->result_count, mask_bytes);
+  c->terms = he_words_new(c->blocks);
+  memset(c->all_slots[1], 1, sizeof c->all_slots[1]);
+  if (!c->masks || !c->terms)
     return HE_FAIL_MEMORY(error);
   for (size_t g = 0; g < c->key_count; g++) {
     he_share *shares = he_piece_result_add_group(out, c->keys[g], c->program);
-    for (size_t r = 0; r < c->result_count; r++) {
-      uint8_t *masks = c->masks[g * c->result_count + r] =
-          he_alloc(c->blocks, c->program->params->slots);
-      if (!shares || !masks)
-        return HE_FAIL_MEMORY(error);
-      HE_TRY(build_share(c, &shares[r], masks, c->keys[g], r));
-    }
+    if (!shares)
+      return HE_FAIL_MEMORY(error);
+    for (size_t r = 0; r < c->result_count; r++)
+      HE_TRY(build_share(c, &shares[r], c->masks + (g * c->result_count + r) * mask_bytes,
+                         c->keys[g], r));
   }
   return HE_OK;
 }
@@ -224,11 +204,7 @@ static he_status compute_folds(piece_circuit *c, he_piece_result *out) {
 static he_status compute(piece_circuit *c, he_piece_result *out) {
   he_error *error = &c->machine->work->error;
   HE_TRY(he_bound_circuit_init(&c->bound, c->program->params, error));
-  c->missing = he_alloc(c->result_count, c->rows);
-  if (!c->missing)
-    return HE_FAIL_MEMORY(error);
-  for (size_t r = 0; r < c->result_count; r++)
-    find_missing(c, r);
+  HE_TRY(he_row_facts_find(&c->facts, c->program, c->stored, error));
   return c->program->folds ? compute_folds(c, out) : compute_rows(c, &out->chunk);
 }
 
@@ -241,16 +217,15 @@ he_status he_piece_compute(he_piece_result *out, const he_bound_program *program
                      .rows = rows->rows,
                      .blocks = rows->piece.blocks,
                      .block_rows = rows->block_rows};
+  c.copies =
+      (he_row_circuit){.program = program, .rows = rows, .facts = &c.facts, .bound = &c.bound};
   he_piece_result_clear(out);
   const he_status status = compute(&c, out);
-  for (size_t i = 0; c.masks && i < c.key_count * c.result_count; i++)
-    he_free(c.masks[i]);
-  he_free((void *)c.masks);
+  he_free(c.masks);
   he_words_free(c.terms, c.blocks);
   he_free((void *)c.keys);
-  he_free(c.missing);
-  he_words_free(c.results, c.blocks * c.result_count);
-  he_words_free(c.inputs, program->inputs.input_count);
+  he_row_circuit_clear(&c.copies);
+  he_row_facts_clear(&c.facts);
   he_outputs_clear(&c.outputs);
   he_bound_circuit_clear(&c.bound);
   return status;

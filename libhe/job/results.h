@@ -19,7 +19,8 @@ he_status he_results_init(he_results *out, const he_bound_program *program, he_w
                           he_error *error);
 void he_results_clear(he_results *results);
 he_status he_results_add(he_results *results, const he_piece_result *piece, he_machine *machine);
-/* Writes every row that is left. */
-he_status he_results_finish(he_results *results, he_machine *machine);
+/* Writes every row that is left or, before the last pass, appends to `carried` what he_carried
+ * stores. */
+he_status he_results_finish(he_results *results, he_buffer *carried, he_machine *machine);
 
 #endif

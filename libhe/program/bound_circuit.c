@@ -44,14 +44,23 @@ static bool may_join_tallies(he_bound_circuit *bound, const he_bits *bits, size_
   return true;
 }
 
+/* `type` may be the word's own. */
+static void set_stored_type(he_word *word, const he_type *type) {
+  if (type->nullable)
+    he_type_set_bits(&word->type, he_type_stored_bits(type), false);
+  else
+    he_type_copy(&word->type, type);
+}
+
 void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
                            const he_bits *bits, size_t first) {
   he_stored_input input = {.bits = bits,
                            .index = (uint32_t)first,
                            .fresh_bits = may_join_tallies(bound, bits, first),
                            .packing = (uint8_t)bits->packed.packing};
-  he_word_input(&bound->builder, out, type);
-  for (size_t left = he_type_bits(type); left > 0; left--, input.index++)
+  set_stored_type(out, type);
+  he_word_input(&bound->builder, out, &out->type);
+  for (size_t left = he_type_bits(&out->type); left > 0; left--, input.index++)
     he_input_list_add(&bound->inputs, bound->builder.circuit, input);
 }
 
@@ -78,6 +87,10 @@ he_wire he_bound_circuit_mask(he_bound_circuit *bound, const uint8_t *on, size_t
     count += on[i];
   if (count == 0 || count == slots)
     return count ? HE_ONE : HE_ZERO;
+  return he_bound_circuit_public(bound, on);
+}
+
+he_wire he_bound_circuit_public(he_bound_circuit *bound, const uint8_t *on) {
   he_input_list_add(&bound->inputs, bound->builder.circuit, (he_stored_input){.mask = on});
   return he_circuit_input(bound->builder.circuit);
 }
@@ -90,10 +103,36 @@ static bool reserve_arguments(he_bound_circuit *bound, size_t more) {
   return false;
 }
 
-void he_bound_circuit_pass(he_bound_circuit *bound, const he_word *word, size_t bits) {
-  if (reserve_arguments(bound, bits))
-    for (size_t i = 0; i < bits; i++)
-      bound->arguments[bound->argument_count++] = he_word_bit(word, i);
+void he_bound_circuit_pass_wire(he_bound_circuit *bound, he_wire wire) {
+  if (reserve_arguments(bound, 1))
+    bound->arguments[bound->argument_count++] = wire;
+}
+
+static he_wire value_wire(const he_word *word, const he_type *type, size_t bit) {
+  if (!type->nullable || bit + 1 < word->bits)
+    return he_word_bit(word, bit);
+  return he_type_is_signed(type) ? he_word_bit(word, word->bits - 2) : HE_ZERO;
+}
+
+static he_wire na_wire(const he_word *word, const he_type *type) {
+  return type->nullable ? he_word_bit(word, word->bits - 1) : HE_ZERO;
+}
+
+void he_bound_circuit_pass_as(he_bound_circuit *bound, const he_word *word, const he_type *type,
+                              const he_type *as) {
+  for (size_t bit = 0, bits = he_type_bits(as); bit < bits; bit++)
+    he_bound_circuit_pass_wire(bound, value_wire(word, type, bit));
+  if (as->nullable)
+    he_bound_circuit_pass_wire(bound, na_wire(word, type));
+}
+
+void he_bound_circuit_output_as(he_bound_circuit *bound, const he_word *word, const he_type *type,
+                                const he_type *as, he_wire mask) {
+  he_circuit *circuit = bound->builder.circuit;
+  for (size_t bit = 0, bits = he_type_bits(as); bit < bits; bit++)
+    he_circuit_output(circuit, he_circuit_and(circuit, mask, value_wire(word, type, bit)));
+  if (as->nullable)
+    he_circuit_output(circuit, he_circuit_and(circuit, mask, na_wire(word, type)));
 }
 
 static uint64_t planned_denoises(he_bound_circuit *bound) {
@@ -164,8 +203,9 @@ void he_bound_circuit_apply(he_bound_circuit *bound, he_word *results, const he_
       price_tallies(bound, outputs, lowered);
     build_copy(bound, outputs, lowered, bound->arguments);
     for (size_t i = 0; i < lowered->result_count; i++) {
-      he_word_of_wires(&bound->builder, &results[i], &lowered->results[i].type, outputs);
-      outputs += he_type_bits(&lowered->results[i].type);
+      set_stored_type(&results[i], &lowered->results[i].type);
+      he_word_of_wires(&bound->builder, &results[i], &results[i].type, outputs);
+      outputs += he_type_bits(&results[i].type);
     }
   }
   bound->argument_count = 0;

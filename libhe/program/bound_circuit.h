@@ -21,6 +21,8 @@ typedef struct {
 he_status he_bound_circuit_init(he_bound_circuit *out, const he_params *params, he_error *error);
 void he_bound_circuit_clear(he_bound_circuit *bound);
 
+/* Here the word of a nullable type is its stored bits, unsigned, with the NA bit on top. */
+
 /* The value of `type` that starts at bit `first`. `bits` must last until the circuit has run. */
 void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
                            const he_bits *bits, size_t first);
@@ -31,8 +33,17 @@ he_wire he_bound_circuit_load_tally(he_bound_circuit *bound, const he_bits *bits
 /* A wire that is 1 in the slots that are on, out of `slots`. `on` must last likewise. */
 he_wire he_bound_circuit_mask(he_bound_circuit *bound, const uint8_t *on, size_t slots);
 
-/* Queues a word, extended to `bits`, as the next argument. */
-void he_bound_circuit_pass(he_bound_circuit *bound, const he_word *word, size_t bits);
+/* The same, but even where all slots are alike it is no constant, so it costs the same whatever
+ * they hold. */
+he_wire he_bound_circuit_public(he_bound_circuit *bound, const uint8_t *on);
+
+/* Queues the next argument: a wire, or a word of `type` as it is stored in the wider type `as`. */
+void he_bound_circuit_pass_wire(he_bound_circuit *bound, he_wire wire);
+void he_bound_circuit_pass_as(he_bound_circuit *bound, const he_word *word, const he_type *type,
+                              const he_type *as);
+/* Adds such a word to the outputs, as zeros where `mask` is 0. */
+void he_bound_circuit_output_as(he_bound_circuit *bound, const he_word *word, const he_type *type,
+                                const he_type *as, he_wire mask);
 /* Builds a copy of a lowered program on the queued arguments, and sets a word for each result.
  * If the program sums its inputs, the first call comes before any other gate. */
 void he_bound_circuit_apply(he_bound_circuit *bound, he_word *results, const he_lowered *lowered);

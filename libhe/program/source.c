@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "program/bristol_program.h"
 
 static he_status digest_source(he_source *source, const char *settings, const char *text,
                                size_t bytes, he_error *error) {
@@ -77,115 +78,32 @@ void he_source_blame_input(const he_source *source, size_t input, he_error *erro
   }
 }
 
-static size_t total_bits(const size_t *bits, size_t count) {
-  size_t total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += bits[i];
-  return total;
-}
-
 static he_status check_ports(const he_source *source, const he_binding *bindings, he_error *error) {
-  for (size_t i = 0; i < source->bristol.input_count; i++)
+  for (size_t i = 0; i < source->bristol.input_count; i++) {
+    if (bindings[i].is_label)
+      return HE_FAIL(error, HE_ERR_PROGRAM, "%s is a label, and a circuit takes only values",
+                     source->port_names[i]);
     if (he_type_bits(bindings[i].type) > source->bristol.input_bits[i])
       return HE_FAIL(error, HE_ERR_PROGRAM, "%s has %zu bits, and the circuit takes %zu",
                      source->port_names[i], he_type_bits(bindings[i].type),
                      source->bristol.input_bits[i]);
+  }
   return HE_OK;
 }
 
-/* `wires` has room for the circuit's inputs and outputs. */
-static void copy_circuit(he_builder *builder, he_wire *wires, const he_bristol *bristol,
-                         const he_binding *bindings) {
-  he_wire *next = wires;
-  for (size_t i = 0; i < bristol->input_count; i++) {
-    he_word input;
-    he_word_init(&input);
-    he_word_input(builder, &input, bindings[i].type);
-    for (size_t bit = 0; bit < bristol->input_bits[i]; bit++)
-      *next++ = he_word_bit(&input, bit);
-    he_word_clear(&input);
-  }
-  he_circuit_append(builder->circuit, next, bristol->circuit, wires);
-  for (size_t i = 0; i < he_circuit_outputs(bristol->circuit); i++)
-    he_circuit_output(builder->circuit, next[i]);
-}
-
-/* Every output of a circuit is taken to need every input. */
-static bool describe_outputs(he_lowered *out, const he_bristol *bristol) {
-  out->results = he_alloc(bristol->output_count, sizeof *out->results);
-  for (size_t i = 0; out->results && i < bristol->output_count; i++) {
-    he_result *result = &out->results[out->result_count++];
-    he_type_init(&result->type);
-    he_type_set_bits(&result->type, bristol->output_bits[i], false);
-    result->needs = he_alloc(bristol->input_count, sizeof *result->needs);
-    if (!result->needs)
-      return false;
-    for (; result->need_count < bristol->input_count; result->need_count++)
-      result->needs[result->need_count] = result->need_count;
-  }
-  return out->results != NULL;
-}
-
-static he_status lower_bristol(he_lowered *out, const he_bristol *bristol,
-                               const he_binding *bindings, const he_params *params,
-                               he_error *error) {
-  HE_TRY(he_memory_check(
-      error, (double)bristol->input_count * (double)bristol->output_count * sizeof(size_t),
-      "a circuit with so many inputs and outputs"));
-  *out = (he_lowered){.circuit = he_circuit_new(), .part_bits = he_alloc(1, sizeof(size_t))};
-  he_wire *wires = he_alloc(
-      he_circuit_inputs(bristol->circuit) + he_circuit_outputs(bristol->circuit), sizeof *wires);
-  he_status status;
-  if (out->circuit && out->part_bits && wires && describe_outputs(out, bristol)) {
-    copy_circuit(&(he_builder){.circuit = out->circuit, .params = params}, wires, bristol,
-                 bindings);
-    status = he_circuit_status(out->circuit, error);
-  } else {
-    status = HE_FAIL_MEMORY(error);
-  }
-  he_free(wires);
-  if (status != HE_OK) {
-    he_lowered_clear(out);
-    *out = (he_lowered){0};
-  }
-  return status;
-}
-
-he_status he_source_lower(he_lowered *out, const he_source *source, const he_binding *bindings,
-                          const he_params *params, he_error *error) {
+he_status he_source_lower(he_lowered *out, const he_source *source, const he_setting *setting,
+                          he_error *error) {
   if (source->expr)
-    return he_lower_rows(out, source->expr, bindings, params, error);
-  HE_TRY(check_ports(source, bindings, error));
-  return lower_bristol(out, &source->bristol, bindings, params, error);
+    return he_lower_rows(out, source->expr, setting, error);
+  HE_TRY(check_ports(source, setting->bindings, error));
+  return he_bristol_lower(out, &source->bristol, setting, error);
 }
 
-static he_status simulate(const he_bristol *bristol, const mpz_ptr *outputs,
-                          const mpz_srcptr *inputs, he_error *error) {
-  const size_t input_bits = total_bits(bristol->input_bits, bristol->input_count);
-  uint8_t *bits = he_alloc(input_bits + he_circuit_outputs(bristol->circuit), 1), *next = bits;
-  if (!bits)
-    return HE_FAIL_MEMORY(error);
-  for (size_t i = 0; i < bristol->input_count; i++)
-    for (size_t bit = 0; bit < bristol->input_bits[i]; bit++)
-      *next++ = (uint8_t)mpz_tstbit(inputs[i], bit);
-  const he_status status = he_circuit_simulate(bristol->circuit, next, bits, error);
-  for (size_t i = 0; status == HE_OK && i < bristol->output_count; i++) {
-    mpz_set_ui(outputs[i], 0);
-    for (size_t bit = 0; bit < bristol->output_bits[i]; bit++)
-      if (*next++)
-        mpz_setbit(outputs[i], bit);
-  }
-  he_free_secret(bits, input_bits + he_circuit_outputs(bristol->circuit));
-  return status;
-}
-
-he_status he_source_interpret(const he_source *source, const mpz_ptr *outputs,
-                              bool *divided_by_zero, const he_binding *bindings,
+he_status he_source_interpret(he_plain_output *outputs, const he_source *source,
+                              const he_setting *setting, const he_result *results,
                               const mpz_srcptr *inputs, he_error *error) {
-  *divided_by_zero = false;
-  return source->expr
-             ? he_expr_interpret(source->expr, outputs, divided_by_zero, bindings, inputs, error)
-             : simulate(&source->bristol, outputs, inputs, error);
+  return source->expr ? he_expr_interpret(outputs, source->expr, setting, results, inputs, error)
+                      : he_bristol_interpret(outputs, &source->bristol, inputs, error);
 }
 
 he_cost *he_source_new_cost(const he_source *source) {

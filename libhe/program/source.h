@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "circuit/bristol.h"
 #include "eval/cost.h"
-#include "expr/expr.h"
+#include "expr/interpret.h"
 
 typedef char he_port_name[32];
 
@@ -32,10 +32,10 @@ const char *he_source_output_name(const he_source *source, size_t output);
 void he_source_blame_input(const he_source *source, size_t input, he_error *error);
 
 /* As he_lower_rows and he_expr_interpret. */
-he_status he_source_lower(he_lowered *out, const he_source *source, const he_binding *bindings,
-                          const he_params *params, he_error *error);
-he_status he_source_interpret(const he_source *source, const mpz_ptr *outputs,
-                              bool *divided_by_zero, const he_binding *bindings,
+he_status he_source_lower(he_lowered *out, const he_source *source, const he_setting *setting,
+                          he_error *error);
+he_status he_source_interpret(he_plain_output *outputs, const he_source *source,
+                              const he_setting *setting, const he_result *results,
                               const mpz_srcptr *inputs, he_error *error);
 
 /* An empty cost with the source's parts. NULL if memory ran out. */

@@ -15,10 +15,14 @@ void check_every_pair(party *p, unsigned a_bits, unsigned b_bits) {
     for (int b = -(1 << b_bits) / 2; b < (1 << b_bits) / 2; b++) {
       const he_int *inputs[] = {party_encrypt(p, 6, he_program_input_type(program, 0), a),
                                 party_encrypt(p, 7, he_program_input_type(program, 1), b)};
-      const int expected[] = {a + b, a - b, a * b, b ? a / b : -1, a < b, a == b};
+      const int expected[] = {a + b, a - b, a * b, b ? a / b : 0, a < b, a == b};
       require_ok(p->ev, he_program_run(p->ev, p->ints, 6, program, inputs, 2));
-      for (int i = 0; i < 6; i++)
-        require(party_decrypt(p, p->ints[i]) == expected[i], "operation %d of %d and %d", i, a, b);
+      for (int i = 0; i < 6; i++) {
+        int64_t value = 0;
+        const he_status status = he_decrypt(p->ev, &value, p->secret, p->ints[i]);
+        require(status == (i == 3 && b == 0 ? HE_ERR_NA : HE_OK) && value == expected[i],
+                "operation %d of %d and %d", i, a, b);
+      }
     }
   he_program_free(program);
 }

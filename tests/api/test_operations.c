@@ -101,9 +101,14 @@ START_TEST(an_operand_may_be_given_twice_and_be_the_output) {
   require_ok(p.ev, he_mul(p.ev, out, a, zero));
   ck_assert_int_eq(party_decrypt(&p, out), 0);
   require_ok(p.ev, he_div(p.ev, out, a, zero));
-  ck_assert_int_eq(party_decrypt(&p, out), -1);
+  int64_t value;
+  require_refused(p.ev, he_decrypt(p.ev, &value, p.secret, out), HE_ERR_NA, "NA");
   require_ok(p.ev, he_rem(p.ev, out, a, zero));
-  ck_assert_int_eq(party_decrypt(&p, out), -93);
+  require_ok(p.ev, he_add(p.ev, out, out, a));
+  require_ok(p.ev, he_denoise(p.ev, out, out));
+  require_refused(p.ev, he_decrypt(p.ev, &value, p.secret, out), HE_ERR_NA, "NA");
+  require_ok(p.ev, he_logical_and(p.ev, out, out, zero));
+  ck_assert_int_eq(party_decrypt(&p, out), 0);
   require_ok(p.ev, he_mul(p.ev, a, a, a));
   ck_assert_int_eq(party_decrypt(&p, a), 8649);
   ck_assert_int_eq(party_decrypt(&p, a), 8649);

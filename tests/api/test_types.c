@@ -162,7 +162,8 @@ static he_encoder *begin(party *p, bool public_missing) {
   he_encoder *encoder = NULL;
   require_ok(p->ev, he_encoder_new(p->ev, &encoder, p->secret, NULL, "arm", NULL));
   require_ok(p->ev, he_encoder_add_label(p->ev, encoder, "site"));
-  require_ok(p->ev, he_encoder_set_public_missing(p->ev, encoder, public_missing));
+  if (public_missing)
+    require_ok(p->ev, he_encoder_set_public_missing(p->ev, encoder, true));
   for (size_t i = 0; i < COLUMNS; i++)
     require_ok(p->ev, he_encoder_add_column(p->ev, encoder, columns[i][0], columns[i][1], NULL));
   require_ok(p->ev, he_encoder_set_lag(p->ev, encoder, 3));

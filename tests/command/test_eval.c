@@ -49,7 +49,7 @@ static const refusal MISTAKES[] = {
     {LARGE "a a:i8=128", 2, "a: 128 is outside"},
     {LARGE "--wrap u8 a a=-1", 2, "-1"},
     {LARGE "a a:float=1", 2, "float"},
-    {LARGE "a a=1.5", 2, "a: '1.5' is not a whole number"},
+    {LARGE "a a=1.5x", 2, "a: '1.5x' is not a whole number"},
     {LARGE "a 'a=1 000'", 2, "not a whole number"},
     {LARGE "a a=", 2, "not a whole number"},
     {LARGE "a a:i8", 2, "'a:i8' is not an input such as"},
@@ -96,14 +96,14 @@ START_TEST(a_long_line_is_shown_through_a_window) {
 END_TEST
 
 START_TEST(counts_and_warnings_go_to_standard_error) {
-  const outcome result = prints("he eval 'a/b' a=7 b=0 c=1", "-1\n");
+  const outcome result = prints("he eval --wrap i8 'a/b' a=7 b=0 c=1", "-1\n");
   ck_assert_int_eq(count_of(result.err, "insecure"), 1);
   assert_contains(result.err, "bits of security");
   assert_contains(result.err, "division by zero");
   assert_contains(result.err, "does not use the input c");
   assert_contains(result.err, "denoise");
   ck_assert_int_eq(count_of(result.err, "\n"), 4);
-  ck_assert_str_eq(prints("he eval --quiet 'a/b' a=7 b=0", "-1\n").err, "");
+  ck_assert_str_eq(prints("he eval --quiet --wrap i8 'a/b' a=7 b=0", "-1\n").err, "");
 }
 END_TEST
 

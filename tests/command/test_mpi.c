@@ -31,6 +31,14 @@ START_TEST(two_ranks_hand_on_tallies) {
 }
 END_TEST
 
+START_TEST(ranks_share_every_pass_of_a_median) {
+  make_column(JOB_ROWS);
+  assert_same_counts("he explain --json 'median(x), sum(x)' t.he", MPIEXEC
+                     " -n 3 he-mpi --json --key k/eval.key --out r.he 'median(x), sum(x)' t.he");
+  prints(DECRYPT_RESULT "| head -1", "6.0000\n");
+}
+END_TEST
+
 START_TEST(a_mistake_is_reported_once) {
   make_values("paper-1024");
   const outcome result = is_refused(
@@ -106,6 +114,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, two_ranks_equal_one);
   tcase_add_test(tests, two_ranks_hand_on_tallies);
   tcase_add_test(tests, rows_keep_their_order_with_more_ranks_than_cores);
+  tcase_add_test(tests, ranks_share_every_pass_of_a_median);
   tcase_add_test(tests, a_mistake_is_reported_once);
   tcase_add_test(tests, a_rank_that_fails_says_which_it_is);
   tcase_add_test(tests, a_rank_that_dies_leaves_a_good_checkpoint);

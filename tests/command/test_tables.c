@@ -29,7 +29,7 @@ START_TEST(rows_keep_labels_and_missing_cells) {
 
   const json_t *info = json_from("he info --json t.he");
   const json_t *rr = json_array_get(json_object_get(info, "columns"), 1);
-  ck_assert(number_at(info, "rows") == 4 && number_at(rr, "missing") == 2);
+  ck_assert(number_at(info, "rows") == 4 && number_at(rr, "missing") == 0);
   ck_assert_str_eq(text_at(info, "group"), "Ward");
   ck_assert_str_eq(text_at(rr, "scale"), "1000");
 }
@@ -42,15 +42,14 @@ START_TEST(groups_get_a_row_each) {
 }
 END_TEST
 
-START_TEST(decimal_places_are_printed_and_then_warned_of) {
+START_TEST(decimal_places_are_printed_and_kept) {
   write_text("t.csv", "x\n-1\n0\n0\n0\n0\n0\n0\n0\n0\n0\n0\n0\n");
   prints(KEYGEN ENCRYPT "--out t.he --csv t.csv --column x:i2;" RUN
                         "--decimals 3 --out r.he 'm = mean(x); m, mean(x*0), sum(x)' t.he;" DECRYPT
                         "r.he",
          "-0.083\n0.000\n-1\n");
-  const outcome again = prints(RUN "--out r2.he 'm + 1' r.he;" DECRYPT "r2.he", "-82\n");
-  assert_contains(again.err, "m in r.he has 3 decimal places");
-  assert_contains(succeeds(RUN "--decimals 3 --out r.he 'sum(x) / count(x)' t.he").err,
+  prints(RUN "--out r2.he 'm + 1' r.he;" DECRYPT "r2.he", "0.917\n");
+  assert_contains(succeeds(RUN "--decimals 3 --out r.he 'sum(x) - count(x)' t.he").err,
                   "--decimals applies only");
 }
 END_TEST
@@ -118,7 +117,7 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_test(tests, rows_keep_labels_and_missing_cells);
   tcase_add_test(tests, groups_get_a_row_each);
-  tcase_add_test(tests, decimal_places_are_printed_and_then_warned_of);
+  tcase_add_test(tests, decimal_places_are_printed_and_kept);
   tcase_add_test(tests, no_rows_give_a_heading_or_na);
   tcase_add_test(tests, layout_options_reach_the_reader_and_tables_pool);
   tcase_add_test(tests, labels_stay_text);

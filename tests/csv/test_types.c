@@ -169,7 +169,26 @@ START_TEST(single_values_have_every_type) {
 }
 END_TEST
 
+START_TEST(missing_cells_are_secret_unless_asked) {
+  make_keys(_i ? "--preset toy --slots 2" : "--preset toy");
+  write_text("a.csv", "w,sex\n68.3,F\n70,M\n1,M\n");
+  write_text("b.csv", "w,sex\nNA,M\n199.9,\nNA,NA\n");
+  const char *describe = "for t in a b; do he encrypt --key k/public.key --out t.he --csv $t.csv "
+                         "--column w:0.0..200.0 --column 'sex:{F,M}'";
+  const char *compare = "&& he info t.he >$t.txt && he info --json t.he >>$t.txt || exit 9; done; "
+                        "cat b.txt; cmp a.txt b.txt";
+  outcome run = shell("%s %s", describe, compare);
+  ck_assert_int_eq(run.status, 0);
+  assert_contains(run.out, " secret ");
+  assert_contains(run.out, "\"missing\": 0, \"secret_missing\": true");
+  run = shell("%s --public-missing %s", describe, compare);
+  ck_assert_int_eq(run.status, 1);
+  assert_contains(run.out, "\"missing\": 2, \"secret_missing\": false");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_loop_test(tests, missing_cells_are_secret_unless_asked, 0, 2);
   tcase_add_test(tests, a_table_without_numbers_is_found);
   tcase_add_test(tests, cells_have_their_values);
   tcase_add_test(tests, a_refusal_has_the_place_and_the_cure);

@@ -86,7 +86,7 @@ END_TEST
 
 START_TEST(the_c_examples_run_as_the_manual_shows_them) {
   ck_assert_str_eq(shell("example-multiply_add").out, "100 * -7 + 7 = -693\n");
-  ck_assert_str_eq(shell("example-column_mean").out, "3 beats, mean 815 ms\n");
+  ck_assert_str_eq(shell("example-column_mean").out, "3 beats, mean 816 ms\n");
   char *manual = read_file(source_path("docs/api.md"), NULL);
   char *example = read_file(source_path("examples/multiply_add.c"), NULL);
   ck_assert_msg(strstr(manual, example), "docs/api.md does not show multiply_add.c as it is");

@@ -49,8 +49,13 @@ mpz_t *run_encrypted(const session *s, const he_program *program, const plain_pr
   must(s->ev,
        he_program_run(s->ev, ints + inputs, outputs, program, (const he_int *const *)ints, inputs));
   mpz_t *results = numbers_new(outputs);
-  for (size_t i = 0; i < outputs; i++)
-    must(s->ev, he_decrypt_mpz(s->ev, results[i], s->secret_key, ints[inputs + i]));
+  for (size_t i = 0; i < outputs; i++) {
+    const he_status status = he_decrypt_mpz(s->ev, results[i], s->secret_key, ints[inputs + i]);
+    if (status == HE_ERR_NA)
+      set_na(results[i]);
+    else
+      must(s->ev, status);
+  }
   for (size_t i = 0; i < inputs + outputs; i++)
     he_int_free(ints[i]);
   he_free(ints);

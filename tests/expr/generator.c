@@ -150,6 +150,10 @@ bool is_fair_refusal(const char *message) {
 }
 
 void random_value(mpz_t out, const he_type *type) {
+  if (type->nullable && below(5) == 0) {
+    set_na(out);
+    return;
+  }
   const unsigned kind = below(8);
   if (kind < 2) {
     mpz_set(out, kind ? type->low : type->high);

@@ -13,6 +13,16 @@ static void *zeroed(size_t count, size_t size) {
   return memory;
 }
 
+enum { NA_BIT = HE_MAX_BITS + 1 };
+
+void set_na(mpz_t number) {
+  mpz_ui_pow_ui(number, 2, NA_BIT);
+}
+
+bool is_na(const mpz_t number) {
+  return mpz_sizeinbase(number, 2) > NA_BIT;
+}
+
 mpz_t *numbers_new(size_t count) {
   mpz_t *numbers = zeroed(count, sizeof *numbers);
   for (size_t i = 0; i < count; i++)
@@ -40,7 +50,7 @@ void append(char **text, const char *format, ...) {
 }
 
 void append_number(char **text, const char *before, const mpz_t number) {
-  char *digits = mpz_get_str(NULL, 10, number);
+  char *digits = is_na(number) ? strdup("NA") : mpz_get_str(NULL, 10, number);
   append(text, "%s%s", before, digits);
   free(digits);
 }
@@ -64,19 +74,28 @@ static void bind_input(plain_program *program, size_t index, const char *list) {
   program->bindings[index].type = type;
   if (input.literal) {
     he_type_set_fewest(type, input.literal);
+    type->places = input.places;
+    type->real = input.real;
     mpz_set(program->values[index], input.literal);
     return;
   }
   char type_text[256] = "u2", value[256] = "1";
+  bool nullable = false;
   const size_t length = strlen(input.name);
   for (const char *at = list; *at; at += strcspn(at, " "), at += *at == ' ') {
-    if (strncmp(at, input.name, length) != 0 || (at[length] != ':' && at[length] != '['))
+    if (strncmp(at, input.name, length) != 0 || !strchr(":[?!", at[length]))
       continue;
     program->bindings[index].is_column = at[length] == '[';
+    const char mark = at[strcspn(at, ":") - 1];
+    nullable = mark == '?';
+    program->bindings[index].has_missing = mark == '!';
     (void)sscanf(at + strcspn(at, ":"), ":%255[^= ]=%255s", type_text, value);
   }
   require(he_type_parse(type, type_text, &program->error) == HE_OK, "bad type %s", type_text);
-  require(mpz_set_str(program->values[index], value, 0) == 0, "bad value %s", value);
+  type->nullable = nullable;
+  set_na(program->values[index]);
+  require(strcmp(value, "NA") == 0 || mpz_set_str(program->values[index], value, 0) == 0,
+          "bad value %s", value);
 }
 
 void plain_open(plain_program *program, source from) {
@@ -97,9 +116,11 @@ void plain_open(plain_program *program, source from) {
   program->values = numbers_new(program->input_count);
   for (size_t i = 0; i < program->input_count; i++)
     bind_input(program, i, from.inputs ? from.inputs : "");
+  program->setting = (he_setting){program->bindings, program->input_count, .rows = PLAIN_MOST_ROWS,
+                                  .decimals = from.decimals ? from.decimals : HE_DEFAULT_DECIMALS,
+                                  .params = &program->params};
   if (program->status == HE_OK)
-    program->status =
-        he_lower_rows(&program->lowered, program->expr, program->bindings, &program->params, error);
+    program->status = he_lower_rows(&program->lowered, program->expr, &program->setting, error);
 }
 
 void plain_close(plain_program *program) {
@@ -112,21 +133,25 @@ void plain_close(plain_program *program) {
   numbers_free(program->values, program->input_count);
 }
 
-void plain_simulate(mpz_t *results, const he_lowered *lowered, const he_type *const *types,
-                    mpz_t *values, size_t count) {
-  uint8_t *in = zeroed(he_circuit_inputs(lowered->circuit), 1);
+void append_value(char **text, const char *before, const he_type *type, const mpz_t value) {
+  char *printed = he_type_value_text(type, value);
+  append(text, "%s%s", before, is_na(value) ? "NA" : printed);
+  he_free(printed);
+}
+
+uint8_t *put_bits(uint8_t *out, const he_type *type, const mpz_t value) {
+  for (size_t bit = 0, bits = he_type_bits(type); bit < bits; bit++)
+    *out++ = (uint8_t)mpz_tstbit(value, bit);
+  if (type->nullable)
+    *out++ = is_na(value);
+  return out;
+}
+
+void plain_simulate(mpz_t *results, const he_lowered *lowered, const uint8_t *inputs) {
   uint8_t *out = zeroed(he_circuit_outputs(lowered->circuit), 1);
-  size_t at = 0;
-  for (size_t i = 0; i < count; i++) {
-    const size_t bits = he_type_bits(types[i]);
-    require(at + bits <= he_circuit_inputs(lowered->circuit), "the circuit has too few inputs");
-    for (size_t bit = 0; bit < bits; bit++)
-      in[at++] = (uint8_t)mpz_tstbit(values[i], bit);
-  }
-  require(at == he_circuit_inputs(lowered->circuit), "the circuit has too many inputs");
   he_error error;
-  require(he_circuit_simulate(lowered->circuit, out, in, &error) == HE_OK, "%s", error.message);
-  at = 0;
+  require(he_circuit_simulate(lowered->circuit, out, inputs, &error) == HE_OK, "%s", error.message);
+  size_t at = 0;
   for (size_t i = 0; i < lowered->result_count; i++) {
     const he_type *type = &lowered->results[i].type;
     const size_t bits = he_type_bits(type);
@@ -136,20 +161,28 @@ void plain_simulate(mpz_t *results, const he_lowered *lowered, const he_type *co
         mpz_setbit(results[i], bit);
     if (he_type_is_signed(type) && out[at - 1])
       mpz_cdiv_r_2exp(results[i], results[i], bits);
-    require(he_type_check(type, results[i], &error) == HE_OK, "%s", error.message);
+    if (type->nullable && out[at++]) {
+      require(mpz_sgn(results[i]) == 0, "an NA shows its value");
+      set_na(results[i]);
+    } else {
+      require(he_type_check(type, results[i], &error) == HE_OK, "%s", error.message);
+    }
   }
   require(at == he_circuit_outputs(lowered->circuit), "the circuit has other outputs");
-  free(in);
   free(out);
 }
 
 mpz_t *plain_run(const plain_program *program) {
   mpz_t *results = numbers_new(program->lowered.result_count);
-  const he_type **types = zeroed(program->input_count, sizeof(he_type *));
+  size_t bits = 0;
   for (size_t i = 0; i < program->input_count; i++)
-    types[i] = &program->types[i];
-  plain_simulate(results, &program->lowered, types, program->values, program->input_count);
-  free(types);
+    bits += he_type_stored_bits(&program->types[i]);
+  require(bits == he_circuit_inputs(program->lowered.circuit), "the circuit has other inputs");
+  uint8_t *inputs = zeroed(bits, 1), *next = inputs;
+  for (size_t i = 0; i < program->input_count; i++)
+    next = put_bits(next, &program->types[i], program->values[i]);
+  plain_simulate(results, &program->lowered, inputs);
+  free(inputs);
   return results;
 }
 
@@ -168,25 +201,42 @@ static void report_disagreement(const plain_program *program, const char *text, 
   ck_abort_msg("%.3000s", report);
 }
 
-mpz_t *plain_run_both(const plain_program *program, const char *text, bool *divided_by_zero) {
-  const size_t count = he_expr_outputs(program->expr);
-  mpz_t *results = plain_run(program), *expected = numbers_new(count);
-  mpz_ptr *outputs = zeroed(count, sizeof(mpz_ptr));
+he_plain_output *plain_interpret(const plain_program *program, const char *text) {
+  he_plain_output *outputs = zeroed(program->lowered.result_count, sizeof *outputs);
   mpz_srcptr *inputs = zeroed(program->input_count, sizeof(mpz_srcptr));
-  for (size_t i = 0; i < count; i++)
-    outputs[i] = expected[i];
+  for (size_t i = 0; i < program->lowered.result_count; i++)
+    mpz_init(outputs[i].integer);
   for (size_t i = 0; i < program->input_count; i++)
-    inputs[i] = program->values[i];
+    inputs[i] = is_na(program->values[i]) ? NULL : program->values[i];
   he_error error;
-  require(he_expr_interpret(program->expr, outputs, divided_by_zero, program->bindings, inputs,
-                            &error) == HE_OK,
+  require(he_expr_interpret(outputs, program->expr, &program->setting, program->lowered.results,
+                            inputs, &error) == HE_OK,
           "%.200s: %s", text, error.message);
-  for (size_t i = 0; i < count; i++)
-    if (mpz_cmp(results[i], expected[i]) != 0)
-      report_disagreement(program, text, results[i], expected[i]);
-  free(outputs);
   free(inputs);
-  numbers_free(expected, count);
+  return outputs;
+}
+
+void plain_outputs_free(he_plain_output *outputs, const plain_program *program) {
+  for (size_t i = 0; i < program->lowered.result_count; i++)
+    mpz_clear(outputs[i].integer);
+  free(outputs);
+}
+
+mpz_t *plain_run_both(const plain_program *program, const char *text, bool *divided_by_zero) {
+  mpz_t *results = plain_run(program);
+  he_plain_output *right = plain_interpret(program, text);
+  bool divided = false;
+  for (size_t i = 0; i < program->lowered.result_count; i++) {
+    divided |= right[i].divided_by_zero;
+    if (he_plain_output_allows(&right[i], is_na(results[i]) ? NULL : results[i]))
+      continue;
+    if (right[i].is_na)
+      set_na(right[i].integer);
+    report_disagreement(program, text, results[i], right[i].integer);
+  }
+  if (divided_by_zero)
+    *divided_by_zero = divided;
+  plain_outputs_free(right, program);
   return results;
 }
 
@@ -199,9 +249,12 @@ static void expect_text(source from, const char *expected, bool types) {
   char *found = NULL;
   append(&found, "%s", "");
   for (size_t i = 0; i < count; i++) {
-    char *text =
-        types ? he_type_text(&program.lowered.results[i].type) : mpz_get_str(NULL, 10, results[i]);
-    append(&found, "%s%s", i ? ", " : "", text);
+    const he_type *type = &program.lowered.results[i].type;
+    char *text = he_type_text(type);
+    if (types)
+      append(&found, "%s%s%s", i ? ", " : "", text, type->nullable ? "?" : "");
+    else
+      append_value(&found, i ? ", " : "", type, results[i]);
     free(text);
   }
   require(strcmp(found, expected) == 0, "%.200s gives %.500s, not %.500s", from.text, found,

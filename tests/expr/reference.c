@@ -9,6 +9,7 @@ typedef int width;
 typedef struct {
   mpz_t number;
   width declared;
+  bool is_na; /* its number is then 0 */
 } value;
 
 typedef struct {
@@ -70,6 +71,8 @@ static width width_of(const char *type) {
 
 /* What becomes of a literal, a binding, an output and the result of any operator. */
 static void settle(const reader *r, value *v, width declared) {
+  if (v->is_na)
+    mpz_set_ui(v->number, 0);
   if (r->wrap)
     cast(v->number, r->wrap);
   v->declared = r->wrap && !(declared && holds_all(r->wrap, declared)) ? r->wrap : declared;
@@ -152,6 +155,11 @@ static width apply_operator(const reader *r, const char *op, value *left, const 
   mpz_ptr x = left->number;
   mpz_srcptr y = right->number;
   const int order = mpz_cmp(x, y);
+  const bool is_false = (!left->is_na && !mpz_sgn(x)) || (!right->is_na && !mpz_sgn(y));
+  const bool is_decided =
+      (is(op, "&&") && is_false) || (is(op, "||") && (mpz_sgn(x) || mpz_sgn(y)));
+  left->is_na = !is_decided &&
+                (left->is_na || right->is_na || (strchr("/%", op[0]) && !mpz_sgn(y) && !r->wrap));
   if (is(op, "&") || is(op, "|")) {
     (is(op, "&") ? mpz_and : mpz_ior)(x, x, y);
     return if_shared(left, right);
@@ -180,10 +188,12 @@ static void read_call(reader *r, value *out, const char *name) {
   value second;
   mpz_init(second.number);
   second.declared = 0;
+  second.is_na = false;
   read_expression(r, out);
   if (take(r, ","))
     read_expression(r, &second);
   expect(r, ")");
+  out->is_na |= second.is_na;
   settle(r, out, apply_function(name, out, &second));
   mpz_clear(second.number);
 }
@@ -195,6 +205,7 @@ static void read_primary(reader *r, value *out) {
     return;
   }
   char word[32] = "";
+  out->is_na = false;
   for (size_t i = 0; i + 1 < sizeof word && isalnum(*r->at); i++)
     word[i] = *r->at++;
   if (isdigit(word[0])) {
@@ -205,6 +216,7 @@ static void read_primary(reader *r, value *out) {
   } else if (word[0] == 't') {
     mpz_set(out->number, r->bound[word[1] - '0'].number);
     out->declared = r->bound[word[1] - '0'].declared;
+    out->is_na = r->bound[word[1] - '0'].is_na;
   } else {
     mpz_set(out->number, r->inputs[word[0] - 'a']);
     out->declared = width_of(r->program->types[word[0] - 'a']);
@@ -272,6 +284,7 @@ static void read_expression(reader *r, value *out) {
   read_expression(r, &yes);
   expect(r, ":");
   read_expression(r, &no);
+  out->is_na |= mpz_sgn(out->number) ? yes.is_na : no.is_na;
   mpz_set(out->number, mpz_sgn(out->number) ? yes.number : no.number);
   settle(r, out, if_shared(&yes, &no));
   mpz_clears(yes.number, no.number, NULL);
@@ -294,6 +307,8 @@ size_t reference_run(mpz_t outputs[GENERATED_OUTPUTS], const generated *program,
   do {
     read_expression(&r, &output);
     settle(&r, &output, output.declared);
+    if (output.is_na)
+      set_na(output.number);
     mpz_set(outputs[count++], output.number);
   } while (count < GENERATED_OUTPUTS && take(&r, ","));
   require(!*r.at, "%s: '%s' is left over", program->text, r.at);

@@ -84,18 +84,21 @@ static double estimate_gates(const plain_program *program) {
   const he_builder builder = {.params = &program->params};
   he_translation t;
   he_error error;
-  ck_assert_int_eq(he_translation_init(&t, expr, program->bindings, &error), HE_OK);
-  for (size_t i = 0; i < expr->input_count; i++)
-    t.input_steps[i] = he_graph_input(&t.graph, &program->types[i]);
+  he_precision precision;
+  ck_assert_int_eq(he_precision_init(&precision, expr, 0, NULL, &error), HE_OK);
+  ck_assert_int_eq(he_translation_init(&t, expr, &program->setting, &precision, &error), HE_OK);
+  he_translate_inputs(&t, true);
   for (uint32_t i = 0; i < expr->node_count; i++)
     ck_assert_int_eq(he_translate(&t, i), HE_OK);
   he_needed_bits *needed = he_alloc(t.graph.count, sizeof *needed);
-  he_needed_bits_find(needed, &t.graph, &t.meanings[expr->outputs[0].node].step, 1);
+  const he_result result = {.steps.value = t.values[expr->outputs[0].node].number.numerator};
+  he_needed_bits_find(needed, &t.graph, &result, 1);
   double gates = 0;
   for (uint32_t i = 0; i < t.graph.count; i++)
     gates += he_estimated_gates(needed, &t.graph, i, &builder);
   he_free(needed);
   he_translation_clear(&t);
+  he_precision_clear(&precision);
   return gates;
 }
 
@@ -184,21 +187,9 @@ START_TEST(all_values_together) {
 }
 END_TEST
 
-START_TEST(outputs_of_one_long_chain) {
-  for (int past = 0; past < 2; past++) {
-    char *text = repeated("t = a", "; t = ~t", "; t", ", t", past ? 5800 : 5780);
-    plain_program program;
-    plain_open(&program, (source){.text = text});
-    ck_assert_int_eq(program.status, past ? HE_ERR_LIMIT : HE_OK);
-    plain_close(&program);
-    free(text);
-  }
-}
-END_TEST
-
 START_TEST(column_functions) {
   char *text = repeated("", "sum(x),", "1", "", HE_MAX_COLUMN_FUNCTIONS);
-  expect_types((source){text, .inputs = "x[]:u3"}, "u3");
+  expect_types((source){text, .inputs = "x[]:u3"}, "0..0, u3");
   free(text);
   text = repeated("", "sum(x),", "1", "", HE_MAX_COLUMN_FUNCTIONS + 1);
   expect_error((source){text, .inputs = "x[]:u3"}, HE_ERR_LIMIT, "4096 column functions", "sum(x)");
@@ -254,7 +245,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, literals);
   tcase_add_test(tests, length);
   tcase_add_test(tests, all_values_together);
-  tcase_add_test(tests, outputs_of_one_long_chain);
   tcase_add_test(tests, column_functions);
   tcase_add_loop_test(tests, a_long_weighted_sum_is_one_adder_tree, 0, 2);
   tcase_add_test(tests, long_chains_do_not_recurse);

@@ -8,10 +8,11 @@ static const struct {
 } values[] =
     {
         {"a/b, a%b, -a/b, -a%b, a/-b, a%-b", "a:i8=7 b:i8=2", NULL, "3, 1, -3, -1, -3, 1"},
-        {"a/b, a%b, b/b, b%b", "a:i8=-7 b:i8=0", NULL, "-1, -7, -1, 0"},
+        {"a/b, a%b, b/b, b%b", "a:i8=-7 b:i8=0", NULL, "NA, NA, NA, NA"},
+        {"a/b, a%b, b/b, b%b", "a:i8=-7 b:i8=0", "i8", "-1, -7, -1, 0"},
         {"a/b, -a, abs(a)", "a:i8=-128 b:i8=-1", NULL, "128, 128, 128"},
         {"a-a, a*0, a==a, a<a, xor(a,a), a", "a:i8=-5", NULL, "0, 0, 1, 0, 0, -5"},
-        {"x/(y-y), x%(y-y), x/(y*0), x/(y<y)", "x:i8=9 y:i8=4", NULL, "-1, 9, -1, -1"},
+        {"x/(y-y), x%(y-y), x/(y*0), x/(y<y)", "x:i8=9 y:i8=4", NULL, "NA, NA, NA, NA"},
         {"~a, a>>1, a>>100, a<<2, sqrt(a), sqrt(-a)", "a:i8=-5", NULL, "4, -3, -1, -20, 0, 2"},
         {"~a, u4(a), i8(a), i1(a+1)", "a:u8=200", NULL, "-201, 8, -56, -1"},
         {"a^0, 0^0, a^1, a^5, a^n", "a:i3=-3 n:2..2=2", NULL, "1, 1, -3, -243, 9"},
@@ -43,8 +44,8 @@ static const struct {
   types[] = {
       {"a+b, a-b, a*b, -a", "a:u4 b:0..9", NULL, "0..24, -9..15, 0..135, -15..0"},
       {"a*a, a^2, (a+1)*(a+1), a^3, a^4", "a:-2..3", NULL, "0..9, 0..9, 0..16, -8..27, 0..81"},
-      {"a/b, a/c, a/7, a/a, b/b", "a:u8 b:1..9 c:u4", NULL, "u8, -1..255, 0..36, -1..1, 1..1"},
-      {"a/b, a%b", "a:i8 b:i8", NULL, "-128..128, i8"},
+      {"a/b, a/c, a/7, a/a, b/b", "a:u8 b:1..9 c:u4", NULL, "u8, u8?, 0..36, 1..1?, 1..1"},
+      {"a/b, a%b", "a:i8 b:i8", NULL, "-128..128?, -127..127?"},
       {"a%10, b%10, a%c, a%300, d%10", "a:u8 b:i8 c:-5..-2 d:21..25", NULL,
        "0..9, -9..9, 0..4, u8, 1..5"},
       {"min(a,b), max(a,b), abs(a), sqrt(a)", "a:-5..20 b:0..9", NULL, "-5..9, 0..20, 0..20, 0..4"},
@@ -75,7 +76,7 @@ END_TEST
 
 START_TEST(an_encrypted_literal_shows_only_its_width) {
   expect_types((source){"13, -21, 0, 1 * 3", .flags = HE_ENCRYPT_LITERALS}, "i5, i6, i1, -6..8");
-  expect_values((source){"5 / 0, 5 % 0", .flags = HE_ENCRYPT_LITERALS}, "-1, 5");
+  expect_values((source){"5 / 0, 5 % 0", .flags = HE_ENCRYPT_LITERALS}, "NA, NA");
 }
 END_TEST
 
@@ -144,21 +145,6 @@ START_TEST(only_the_bits_that_matter_are_built) {
 }
 END_TEST
 
-START_TEST(results_need_the_inputs_that_they_name) {
-  plain_program program;
-  plain_open(&program, (source){.text = "t = a + b; c * 0 + c, t, 5, b ? c : t"});
-  char *found = NULL;
-  for (size_t i = 0; i < program.lowered.result_count; i++) {
-    for (size_t k = 0; k < program.lowered.results[i].need_count; k++)
-      append(&found, "%zu", program.lowered.results[i].needs[k]);
-    append(&found, ";");
-  }
-  ck_assert_str_eq(found, "2;01;;012;");
-  free(found);
-  plain_close(&program);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, values_follow_the_reference, 0, 4);
   tcase_add_test(tests, ranges_are_tight);
@@ -166,5 +152,4 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, broken_rules_are_named);
   tcase_add_test(tests, a_zero_divisor_is_reported_unless_guarded);
   tcase_add_test(tests, only_the_bits_that_matter_are_built);
-  tcase_add_test(tests, results_need_the_inputs_that_they_name);
 }

@@ -64,14 +64,18 @@ static void choose_value(mpz_t value, mpz_t bits, const char *type_text, size_t 
   he_type_clear(&type);
 }
 
-static size_t bits_of(const char *type_text) {
+/* Makes a circuit's output the value that its bits stand for. NULL for NA. */
+static mpz_srcptr value_of_bits(mpz_t bits, const char *type_text) {
   he_type type;
   he_error error;
   he_type_init(&type);
   promise(he_type_parse(&type, type_text, &error) == HE_OK);
-  const size_t bits = he_type_bits(&type);
+  const size_t count = he_type_bits(&type);
+  const bool is_na = mpz_tstbit(bits, count);
+  if (he_type_is_signed(&type) && mpz_tstbit(bits, count - 1))
+    mpz_cdiv_r_2exp(bits, bits, count);
   he_type_clear(&type);
-  return bits;
+  return is_na ? NULL : bits;
 }
 
 static void compare_runs(he_evaluator *ev, const he_program *program, const he_program *circuit,
@@ -82,13 +86,15 @@ static void compare_runs(he_evaluator *ev, const he_program *program, const he_p
   values_init(&wired);
   for (size_t i = 0; i < inputs; i++)
     choose_value(plain.numbers[i], wired.numbers[i], he_program_input_type(program, i), salt + i);
-  promise(he_program_interpret(ev, plain.outputs, outputs, NULL, program, plain.inputs, inputs) ==
-          HE_OK);
   promise(he_program_interpret(ev, wired.outputs, outputs, NULL, circuit, wired.inputs, inputs) ==
           HE_OK);
+  mpz_srcptr given[MOST_VALUES];
   for (size_t i = 0; i < outputs; i++)
-    promise(mpz_congruent_2exp_p(plain.outputs[i], wired.outputs[i],
-                                 bits_of(he_program_output_type(program, i))));
+    given[i] = value_of_bits(wired.outputs[i], he_program_output_type(program, i));
+  size_t first_wrong = 0;
+  promise(he_program_verify(ev, &first_wrong, program, given, outputs, plain.inputs, inputs) ==
+          HE_OK);
+  promise(first_wrong == outputs);
   values_clear(&plain);
   values_clear(&wired);
 }

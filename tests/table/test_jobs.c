@@ -57,14 +57,14 @@ static void expect_statistics(const sample *s, int group) {
     if (s->group[i] == group && y != MISSING)
       low_y = y < low_y ? y : low_y, high_y = y > high_y ? y : high_y;
   }
-  const long variance = n > 1 ? (n * squares - sum * sum) / (n * (n - 1)) : 0;
+  const double variance = n > 1 ? (double)(n * squares - sum * sum) / (double)(n * (n - 1)) : 0;
   expect_label(s, group);
   expect(true, n, ',');
   expect(n > 0, sum, ',');
   expect(n > 0, low, ',');
   expect(n > 0, high, ',');
-  expect(n > 0, n ? sum / n : 0, ',');
-  expect(n > 1, (long)sqrt((double)variance), ',');
+  expect(n > 0, n ? lround((double)sum / (double)n) : 0, ',');
+  expect(n > 1, lround(sqrt(variance)), ',');
   expect(true, above, ',');
   expect(high_y >= 0, high_y >= 0 ? low_y + 2 : 0, ',');
   expect(high_y >= 0, high_y < 7, '\n');

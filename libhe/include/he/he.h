@@ -258,13 +258,15 @@ HE_CALL he_denoise(he_evaluator *ev, he_int *out, const he_int *x);
 HE_CALL he_add(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_sub(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_mul(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
-/* As in C, but a / 0 is -1 and a % 0 is a. A public zero divisor is an error. */
+/* As in C for whole values; a real quotient has 4 places. Dividing by 0 gives NA, which later
+ * operations pass on. A public zero divisor is an error. */
 HE_CALL he_div(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_rem(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_pow(he_evaluator *ev, he_int *out, const he_int *a, unsigned exponent);
 HE_CALL he_neg(he_evaluator *ev, he_int *out, const he_int *a);
 HE_CALL he_abs(he_evaluator *ev, he_int *out, const he_int *a);
-HE_CALL he_sqrt(he_evaluator *ev, he_int *out, const he_int *a); /* floor; 0 if negative */
+HE_CALL he_sqrt(he_evaluator *ev, he_int *out,
+                const he_int *a); /* if whole: floor, or 0 if negative */
 HE_CALL he_min(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_max(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_cast(he_evaluator *ev, he_int *out, const he_int *a, const char *type); /* iN or uN */
@@ -334,6 +336,8 @@ HE_CALL he_program_declare(he_evaluator *ev, he_program *program, const char *na
 /* Gives it the type of `like`. A public `like` makes the input that constant. */
 HE_CALL he_program_declare_like(he_evaluator *ev, he_program *program, const char *name,
                                 const he_int *like);
+/* The places of real quotients, roots, exp, log and logistic: 4 at first. Compile it again. */
+HE_CALL he_program_set_decimals(he_evaluator *ev, he_program *program, unsigned decimals);
 /* Builds the cheapest circuit for these parameters. It needs no key. */
 HE_CALL he_program_compile(he_evaluator *ev, he_program *program, const he_params *params);
 
@@ -341,14 +345,21 @@ HE_API size_t he_program_outputs(const he_program *program);
 HE_API const char *he_program_output_name(const he_program *program, size_t output);
 HE_API const char *he_program_output_type(const he_program *program, size_t output); /* compiled */
 
-/* An input's type may be narrower than declared. */
+/* An input's type may be narrower than declared. One that may be NA needs he_program_declare_like.
+ */
 HE_CALL he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output_count,
                        const he_program *program, const he_int *const *inputs, size_t input_count);
 /* The same compiled program on plain numbers, by an interpreter that does not use its circuit: a
- * check on the other. `divided_by_zero` may be NULL. */
+ * check on the other. Values are their types' integers. A NULL input is NA, and an output that is
+ * NA gives HE_ERR_NA. `divided_by_zero` serves programs that wrap, and may be NULL. */
 HE_CALL he_program_interpret(he_evaluator *ev, const mpz_ptr *outputs, size_t output_count,
                              bool *divided_by_zero, const he_program *program,
                              const mpz_srcptr *inputs, size_t input_count);
+/* Checks a run's decrypted outputs against that interpreter, where NULL is NA and an approximation
+ * may be off in its last place. *first_wrong is output_count if all are right. */
+HE_CALL he_program_verify(he_evaluator *ev, size_t *first_wrong, const he_program *program,
+                          const mpz_srcptr *outputs, size_t output_count, const mpz_srcptr *inputs,
+                          size_t input_count);
 /* The compiled circuit in Bristol Fashion. Free it with he_bytes_free. */
 HE_CALL he_program_export_bristol(he_evaluator *ev, void **bytes, size_t *size,
                                   const he_program *program);
@@ -477,8 +488,8 @@ HE_API void he_encoder_free(he_encoder *encoder);
 
 /* Tables with the same columns are stacked, and single values join every row; under a column
  * function, tables of single values with the same names are a row each. The program needs no
- * declarations. It and the tables must outlive the job. Outputs of mean, var and sd carry
- * `decimals` places. */
+ * declarations. It and the tables must outlive the job. Means, real quotients, roots and
+ * the like have `decimals` places. */
 HE_CALL he_job_new(he_evaluator *ev, he_job **out, const he_program *program,
                    const he_table *const *tables, size_t count, unsigned decimals);
 enum {
@@ -509,6 +520,13 @@ HE_API bool he_job_has_chunk(const he_job *job, uint64_t chunk);
 HE_CALL he_job_compute_chunk(he_evaluator *ev, void **bytes, size_t *size, he_job *job,
                              uint64_t chunk);
 HE_CALL he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, size_t size);
+/* A median or a quantile takes several passes over the rows, each with all the chunks. The calls
+ * above are about the pass that a job is in, and he_job_finish does any others by itself. To share
+ * those too, the started job ends each but the last with he_job_next_pass, and the other jobs enter
+ * the new pass with its bytes. Free them with he_bytes_free. */
+HE_API uint64_t he_job_passes(const he_job *job);
+HE_CALL he_job_next_pass(he_evaluator *ev, void **bytes, size_t *size, he_job *job);
+HE_CALL he_job_enter_pass(he_evaluator *ev, he_job *job, const void *bytes, size_t size);
 
 /* ---- Storage ------------------------------------------------------------------------------ */
 
