@@ -25,6 +25,7 @@ typedef struct {
   const he_expr *expr;
   const he_setting *setting;
   value *values; /* [node] */
+  uint32_t *sorted; /* the operands of a sort */
   const he_syntax_node *node;
   value *out;
   mpq_t scratch, tie_width; /* a circuit may misjudge what is nearer than this to a tie */
@@ -158,18 +159,20 @@ static void logic(interpreter *in, bool deciding) {
   }
 }
 
-/* The operand that would stand at `place`, from 0, if they were sorted stably. */
-static size_t ranked(interpreter *in, size_t place, int direction) {
-  const size_t count = in->node->operand_count;
-  for (size_t i = 0;; i++) {
-    size_t before = 0;
-    for (size_t k = 0; k < count && before <= place; k++) {
-      const int order = direction * order_of(in, operand(in, k), operand(in, i));
-      before += order < 0 || (order == 0 && k < i);
-    }
-    if (before == place || i + 1 == count)
-      return i;
+static int by_number(const void *a, const void *b, void *values) {
+  return mpq_cmp(((const value *)values)[*(const uint32_t *)a].number,
+                 ((const value *)values)[*(const uint32_t *)b].number);
+}
+
+/* The operand that stands at `place`, from 0, once they are sorted. A sort's values are asked for in
+ * order. */
+static const value *ranked(interpreter *in, size_t place) {
+  if (place == 0) {
+    for (size_t i = 0; i < in->node->operand_count; i++)
+      in->sorted[i] = he_operand(in->expr, in->node, i);
+    qsort_r(in->sorted, in->node->operand_count, sizeof *in->sorted, by_number, in->values);
   }
+  return &in->values[in->sorted[place]];
 }
 
 static size_t first_extreme(interpreter *in, int direction) {
@@ -254,8 +257,7 @@ static void evaluate_operator(interpreter *in, size_t element) {
     take(out, operand(in, 0));
     out->is_na = op == HE_OP_WHERE && !is_true(in, operand(in, 1));
   } else if (he_op_has(op, HE_PICKS)) {
-    take(out,
-         operand(in, op == HE_OP_SORT ? ranked(in, element, 1) : first_extreme(in, direction)));
+    take(out, op == HE_OP_SORT ? ranked(in, element) : operand(in, first_extreme(in, direction)));
     out->is_undecided = was_undecided; /* either of a near tie will do */
   } else if (op == HE_OP_ARGMIN || op == HE_OP_ARGMAX) {
     mpq_set_ui(out->number, first_extreme(in, direction) + 1, 1);
@@ -343,8 +345,12 @@ he_status he_expr_interpret(he_plain_output *outputs, const he_expr *expr,
                             const mpz_srcptr *inputs, he_error *error) {
   HE_TRY(check_inputs(expr, setting, inputs, error));
   interpreter in = {expr, setting, .values = he_alloc(expr->node_count, sizeof(value))};
-  if (!in.values)
+  in.sorted = he_alloc(expr->most_operands, sizeof *in.sorted);
+  if (!in.values || !in.sorted) {
+    he_free(in.values);
+    he_free(in.sorted);
     return HE_FAIL_MEMORY(error);
+  }
   mpq_inits(in.scratch, in.tie_width, NULL);
   mpq_set_ui(in.scratch, 1, 1);
   set_decimal(in.tie_width, mpq_numref(in.scratch), (int)setting->decimals + 1);
@@ -365,6 +371,7 @@ he_status he_expr_interpret(he_plain_output *outputs, const he_expr *expr,
   }
   mpq_clears(in.scratch, in.tie_width, NULL);
   he_free(in.values);
+  he_free_secret(in.sorted, expr->most_operands * sizeof *in.sorted);
   return HE_OK;
 }
 

@@ -21,7 +21,7 @@ typedef enum { AS_COUNT, AS_EXPONENT /* which never wraps */, CLONE_KINDS } clon
 struct he_node_info {
   uint32_t clones[CLONE_KINDS]; /* 0 until made, since a clone comes after its original */
   uint32_t moved_to, operands_cloned;
-  bool literals_alone, has_bit_pattern, is_clone, is_used, is_kept;
+  bool literals_alone, has_bit_pattern, has_curve, is_clone, is_used, is_kept;
 };
 
 void he_syntax_builder_clear(he_syntax_builder *builder) {
@@ -180,12 +180,19 @@ static he_status make_clone(he_syntax_builder *builder, uint32_t *root, clone_ki
   return HE_OK;
 }
 
+/* In 1/(1 + exp(-x)), an encrypted 1 might as well be negative, and bring the divisor to 0. */
+static bool is_added_to_curve(const he_syntax_builder *builder, he_op op, const he_subexpr *operands,
+                              size_t index) {
+  return (op == HE_OP_ADD || op == HE_OP_SUBTRACT) && !builder->infos[operands[index].node].has_curve &&
+         builder->infos[operands[1 - index].node].has_curve;
+}
+
 he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he_op op,
                                  const he_subexpr *operands, size_t count, he_extent span) {
   he_expr *expr = builder->expr;
   he_syntax_node node = {
       .op = op, .operand_count = (uint32_t)count, .span = span, .wraps = expr->wrap.bits > 0};
-  he_node_info info = {.literals_alone = !he_op_has(op, HE_OVER_COLUMN)};
+  he_node_info info = {.literals_alone = !he_op_has(op, HE_OVER_COLUMN), .has_curve = op == HE_OP_EXP || op == HE_OP_LOG || op == HE_OP_LOGISTIC};
   HE_TRY(add_operands(builder, &node));
   for (size_t i = 0; i < count; i++) {
     uint32_t operand = operands[i].node;
@@ -197,9 +204,11 @@ he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he
     used->is_used = true;
     info.literals_alone &= used->literals_alone;
     info.has_bit_pattern |= used->has_bit_pattern;
-    if (i > 0 && used->literals_alone && he_op_has(op, HE_TAKES_COUNTS | HE_TAKES_SETTINGS))
-      HE_TRY(
-          make_clone(builder, &operand, he_op_has(op, HE_TAKES_COUNTS) ? AS_COUNT : AS_EXPONENT));
+    info.has_curve |= used->has_curve;
+    const bool stays_public = (i > 0 && he_op_has(op, HE_TAKES_COUNTS | HE_TAKES_SETTINGS)) ||
+                              is_added_to_curve(builder, op, operands, i);
+    if (stays_public && used->literals_alone)
+      HE_TRY(make_clone(builder, &operand, he_op_has(op, HE_TAKES_SETTINGS) ? AS_EXPONENT : AS_COUNT));
     expr->operands[node.first_operand + i] = operand;
     node.last = operands[i].span;
   }

@@ -24,6 +24,7 @@ START_TEST(programs_mean_what_they_say) {
        "-2, -3, -2, -3, 9.76, 70, -2"},
       {"round(w) / 3, round(w, 0) / 3, floor(log(8.0) / log(2.0)), exp(z) == 1",
        "22, 22.6667, 3, 1"},
+      {"1 / (1 + exp(-0.5)), logistic(0.5), exp(log(w) / 3), log(1 - logistic(b))", "0.6225, 0.6225, 4.0876, -1.3133"},
       {"n / z, n % z, w / z, sqrt(-w), log(z), z ? n / z : 5", "NA, NA, NA, NA, NA, 5"},
       {"1 || m, m || 1, 0 && m, m && 0, 0 || m, 1 && m, !m, m ? 1 : 1",
        "1, 1, 0, 0, NA, NA, NA, NA"},
