@@ -232,7 +232,7 @@ static he_fraction exponential(he_graph *graph, he_curve curve, he_fraction x, l
 }
 
 /* log(unit * 2^(bits - 1 - zeros)). */
-static he_fraction log_of_scale(he_graph *graph, const mpq_t unit, uint32_t zeros, size_t bits,
+static he_fraction log_of_scale(he_graph *graph, mpq_srcptr unit, uint32_t zeros, size_t bits,
                                 long places) {
   uint32_t *entries = he_alloc(bits + 1, sizeof *entries);
   if (!entries) {
@@ -303,7 +303,7 @@ he_fraction he_curve_at(he_graph *graph, he_curve curve, he_fraction x, long bit
   return x;
 }
 
-bool he_curve_inverse(mpq_t out, he_curve curve, const mpq_t y, size_t bits) {
+bool he_curve_inverse(mpq_ptr out, he_curve curve, mpq_srcptr y, size_t bits) {
   const bool is_reached =
       curve == HE_LOG ? mpq_cmp_si(y, -HE_MAX_BITS, 2) > 0 && mpq_cmp_si(y, HE_MAX_BITS, 2) < 0
                       : mpq_sgn(y) > 0 && (curve == HE_EXP || mpq_cmp_ui(y, 1, 1) < 0);

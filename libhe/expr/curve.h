@@ -17,6 +17,6 @@ he_fraction he_curve_at(he_graph *graph, he_curve curve, he_fraction x, long bit
 
 /* Where the curve passes y: exactly if that is a fraction, and otherwise to `bits` binary places
  * and as many significant ones. False if it never does. */
-bool he_curve_inverse(mpq_t out, he_curve curve, const mpq_t y, size_t bits);
+bool he_curve_inverse(mpq_ptr out, he_curve curve, mpq_srcptr y, size_t bits);
 
 #endif

@@ -5,13 +5,13 @@ he_fraction he_fraction_of(uint32_t integer) {
                        he_bounds_between(-INFINITY, INFINITY)};
 }
 
-void he_fraction_unit(mpq_t out, const he_graph *graph, he_fraction x) {
+void he_fraction_unit(mpq_ptr out, const he_graph *graph, he_fraction x) {
   const bool failed = graph->failure != HE_OK; /* its steps may then be 0 */
   mpz_set(mpq_numref(out), he_graph_low(graph, failed ? HE_GRAPH_ONE : x.times));
   mpz_set(mpq_denref(out), he_graph_low(graph, failed ? HE_GRAPH_ONE : x.over));
 }
 
-static void set_unit(he_graph *graph, he_fraction *x, const mpq_t unit) {
+static void set_unit(he_graph *graph, he_fraction *x, mpq_srcptr unit) {
   x->times = he_graph_constant(graph, mpq_numref(unit));
   x->over = he_graph_constant(graph, mpq_denref(unit));
 }
@@ -20,7 +20,7 @@ static bool is_constant(const he_graph *graph, he_fraction x) {
   return he_graph_is_constant(graph, x.numerator) && x.denominator == HE_GRAPH_ONE;
 }
 
-bool he_fraction_value(mpq_t out, const he_graph *graph, he_fraction x) {
+bool he_fraction_value(mpq_ptr out, const he_graph *graph, he_fraction x) {
   he_fraction_unit(out, graph, x);
   mpz_mul(mpq_numref(out), mpq_numref(out), he_graph_low(graph, x.numerator));
   mpq_canonicalize(out);
@@ -28,7 +28,7 @@ bool he_fraction_value(mpq_t out, const he_graph *graph, he_fraction x) {
 }
 
 /* x times a positive factor. A constant numerator or denominator joins the unit too. */
-static he_fraction with_factor(he_graph *graph, he_fraction x, const mpq_t factor) {
+static he_fraction with_factor(he_graph *graph, he_fraction x, mpq_srcptr factor) {
   if (graph->failure != HE_OK || x.numerator == HE_GRAPH_ZERO)
     return (he_fraction){HE_GRAPH_ZERO, HE_GRAPH_ONE, HE_GRAPH_ONE, HE_GRAPH_ONE, x.bounds};
   mpq_t unit;
@@ -50,7 +50,7 @@ static he_fraction with_factor(he_graph *graph, he_fraction x, const mpq_t facto
   return x;
 }
 
-he_fraction he_fraction_constant(he_graph *graph, const mpq_t value) {
+he_fraction he_fraction_constant(he_graph *graph, mpq_srcptr value) {
   he_fraction x = he_fraction_of(he_graph_constant(graph, mpq_numref(value)));
   x.denominator = he_graph_constant(graph, mpq_denref(value));
   mpq_t one;

@@ -14,12 +14,12 @@ typedef struct {
 } he_fraction;
 
 he_fraction he_fraction_of(uint32_t integer);
-he_fraction he_fraction_constant(he_graph *graph, const mpq_t value);
+he_fraction he_fraction_constant(he_graph *graph, mpq_srcptr value);
 /* x * base^exponent. */
 he_fraction he_fraction_scaled(he_graph *graph, he_fraction x, unsigned base, long exponent);
-void he_fraction_unit(mpq_t out, const he_graph *graph, he_fraction x);
+void he_fraction_unit(mpq_ptr out, const he_graph *graph, he_fraction x);
 /* False, and `out` means nothing, unless it is a constant. */
-bool he_fraction_value(mpq_t out, const he_graph *graph, he_fraction x);
+bool he_fraction_value(mpq_ptr out, const he_graph *graph, he_fraction x);
 he_bounds he_fraction_bounds(const he_graph *graph, he_fraction x);
 /* The widest of its steps. */
 uint32_t he_fraction_widest(const he_graph *graph, he_fraction x);

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   const he_expr *expr;
   const he_setting *setting;
-  value *values; /* [node] */
+  value *values;    /* [node] */
   uint32_t *sorted; /* the operands of a sort */
   const he_syntax_node *node;
   value *out;
@@ -39,7 +39,7 @@ static bool may_have_fraction(plain_form form) {
   return form.places > 0 || form.is_quotient;
 }
 
-static void set_decimal(mpq_t out, const mpz_t digits, int places) {
+static void set_decimal(mpq_ptr out, const mpz_t digits, int places) {
   mpz_set(mpq_numref(out), digits);
   mpz_ui_pow_ui(mpq_denref(out), 10, (unsigned long)abs(places));
   if (places < 0) {
@@ -164,8 +164,8 @@ static int by_number(const void *a, const void *b, void *values) {
                  ((const value *)values)[*(const uint32_t *)b].number);
 }
 
-/* The operand that stands at `place`, from 0, once they are sorted. A sort's values are asked for in
- * order. */
+/* The operand that stands at `place`, from 0, once they are sorted. A sort's values are asked for
+ * in order. */
 static const value *ranked(interpreter *in, size_t place) {
   if (place == 0) {
     for (size_t i = 0; i < in->node->operand_count; i++)

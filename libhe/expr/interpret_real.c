@@ -7,11 +7,11 @@
 /* exp of the last is far past any number that a program can hold. */
 enum { BITS = 2048, TRUSTED_BITS = 1024, FARTHEST_EXPONENT = 2 * HE_MAX_BITS };
 
-static long log2_of(const mpq_t x) {
+static long log2_of(mpq_srcptr x) {
   return (long)mpz_sizeinbase(mpq_numref(x), 2) - (long)mpz_sizeinbase(mpq_denref(x), 2);
 }
 
-void he_plain_difference(mpq_t out, const mpq_t x, const mpq_t y, bool exact) {
+void he_plain_difference(mpq_ptr out, mpq_srcptr x, mpq_srcptr y, bool exact) {
   const bool may_cancel = !exact && mpq_sgn(x) != 0;
   const long size = log2_of(x);
   mpq_sub(out, x, y);
@@ -19,7 +19,7 @@ void he_plain_difference(mpq_t out, const mpq_t x, const mpq_t y, bool exact) {
     mpq_set_ui(out, 0, 1);
 }
 
-static void curve(mpq_t out, he_op op, const mpq_t x) {
+static void curve(mpq_ptr out, he_op op, mpq_srcptr x) {
   const he_mpfr_state state = he_mpfr_enter();
   mpfr_t y;
   mpfr_init2(y, BITS + (op == HE_OP_SQRT ? labs(log2_of(x)) : 0));
@@ -41,14 +41,14 @@ static void curve(mpq_t out, he_op op, const mpq_t x) {
 }
 
 /* Lowering refuses any other base with a vast exponent. */
-static void power(mpq_t out, const mpq_t x, const mpz_t exponent) {
+static void power(mpq_ptr out, mpq_srcptr x, const mpz_t exponent) {
   const bool is_vast = mpz_cmp_ui(exponent, FARTHEST_EXPONENT) > 0;
   const unsigned long count = is_vast ? 2UL + mpz_odd_p(exponent) : mpz_get_ui(exponent);
   mpz_pow_ui(mpq_numref(out), mpq_numref(x), count);
   mpz_pow_ui(mpq_denref(out), mpq_denref(x), count);
 }
 
-static bool is_one(const mpq_t x, bool exact) {
+static bool is_one(mpq_srcptr x, bool exact) {
   mpq_t rest;
   mpq_init(rest);
   mpq_set_ui(rest, 1, 1);
@@ -58,7 +58,7 @@ static bool is_one(const mpq_t x, bool exact) {
   return is;
 }
 
-bool he_plain_real(mpq_t out, he_op op, const mpq_t x, const mpq_t y, bool exact) {
+bool he_plain_real(mpq_ptr out, he_op op, mpq_srcptr x, mpq_srcptr y, bool exact) {
   if ((op == HE_OP_DIVIDE && mpq_sgn(y) == 0) || (op == HE_OP_SQRT && mpq_sgn(x) < 0) ||
       (op == HE_OP_LOG && mpq_sgn(x) <= 0))
     return false;
@@ -94,14 +94,14 @@ bool he_plain_real(mpq_t out, he_op op, const mpq_t x, const mpq_t y, bool exact
   return true;
 }
 
-static void round_half_away(mpz_t out, const mpq_t x) {
+static void round_half_away(mpz_t out, mpq_srcptr x) {
   mpz_mul_2exp(out, mpq_numref(x), 1);
   mpz_tdiv_q(out, out, mpq_denref(x));
   (mpq_sgn(x) < 0 ? mpz_sub_ui : mpz_add_ui)(out, out, 1);
   mpz_tdiv_q_2exp(out, out, 1);
 }
 
-void he_plain_round(mpz_t out, mpq_t margin, he_op op, const mpq_t x, int places, bool exact) {
+void he_plain_round(mpz_t out, mpq_ptr margin, he_op op, mpq_srcptr x, int places, bool exact) {
   mpq_t scale, scaled, tie;
   mpq_inits(scale, scaled, tie, NULL);
   mpz_ui_pow_ui(mpq_numref(scale), 10, (unsigned long)abs(places));

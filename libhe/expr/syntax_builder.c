@@ -181,9 +181,10 @@ static he_status make_clone(he_syntax_builder *builder, uint32_t *root, clone_ki
 }
 
 /* In 1/(1 + exp(-x)), an encrypted 1 might as well be negative, and bring the divisor to 0. */
-static bool is_added_to_curve(const he_syntax_builder *builder, he_op op, const he_subexpr *operands,
-                              size_t index) {
-  return (op == HE_OP_ADD || op == HE_OP_SUBTRACT) && !builder->infos[operands[index].node].has_curve &&
+static bool is_added_to_curve(const he_syntax_builder *builder, he_op op,
+                              const he_subexpr *operands, size_t index) {
+  return (op == HE_OP_ADD || op == HE_OP_SUBTRACT) &&
+         !builder->infos[operands[index].node].has_curve &&
          builder->infos[operands[1 - index].node].has_curve;
 }
 
@@ -192,7 +193,8 @@ he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he
   he_expr *expr = builder->expr;
   he_syntax_node node = {
       .op = op, .operand_count = (uint32_t)count, .span = span, .wraps = expr->wrap.bits > 0};
-  he_node_info info = {.literals_alone = !he_op_has(op, HE_OVER_COLUMN), .has_curve = op == HE_OP_EXP || op == HE_OP_LOG || op == HE_OP_LOGISTIC};
+  he_node_info info = {.literals_alone = !he_op_has(op, HE_OVER_COLUMN),
+                       .has_curve = op == HE_OP_EXP || op == HE_OP_LOG || op == HE_OP_LOGISTIC};
   HE_TRY(add_operands(builder, &node));
   for (size_t i = 0; i < count; i++) {
     uint32_t operand = operands[i].node;
@@ -208,7 +210,8 @@ he_status he_syntax_add_operator(he_syntax_builder *builder, he_subexpr *out, he
     const bool stays_public = (i > 0 && he_op_has(op, HE_TAKES_COUNTS | HE_TAKES_SETTINGS)) ||
                               is_added_to_curve(builder, op, operands, i);
     if (stays_public && used->literals_alone)
-      HE_TRY(make_clone(builder, &operand, he_op_has(op, HE_TAKES_SETTINGS) ? AS_EXPONENT : AS_COUNT));
+      HE_TRY(
+          make_clone(builder, &operand, he_op_has(op, HE_TAKES_SETTINGS) ? AS_EXPONENT : AS_COUNT));
     expr->operands[node.first_operand + i] = operand;
     node.last = operands[i].span;
   }

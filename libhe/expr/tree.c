@@ -33,7 +33,7 @@ he_status he_expr_check_memory(const he_expr *expr, uint64_t range_bits, he_erro
   return HE_FAIL(error, HE_ERR_LIMIT, "the program needs more memory than can be used");
 }
 
-void he_literal_value(mpq_t out, const he_literal *literal) {
+void he_literal_value(mpq_ptr out, const he_literal *literal) {
   mpz_set(mpq_numref(out), literal->number);
   mpz_ui_pow_ui(mpq_denref(out), 10, literal->places);
   mpq_canonicalize(out);
@@ -51,7 +51,7 @@ static void read_bins(bins *out, const he_expr *expr, const he_syntax_node *node
   }
 }
 
-void he_histogram_edge(mpq_t out, const he_expr *expr, const he_syntax_node *node, size_t index) {
+void he_histogram_edge(mpq_ptr out, const he_expr *expr, const he_syntax_node *node, size_t index) {
   bins b;
   read_bins(&b, expr, node);
   mpq_set_ui(out, index, 1);

@@ -75,8 +75,8 @@ static inline uint32_t he_operand(const he_expr *expr, const he_syntax_node *nod
 /* How many values a node gives: one, but for a sort or a histogram. */
 size_t he_node_values(const he_expr *expr, const he_syntax_node *node);
 /* Edge `index` of a histogram's bins, from 0. Needs: its last three operands are numbers. */
-void he_histogram_edge(mpq_t out, const he_expr *expr, const he_syntax_node *node, size_t index);
-void he_literal_value(mpq_t out, const he_literal *literal);
+void he_histogram_edge(mpq_ptr out, const he_expr *expr, const he_syntax_node *node, size_t index);
+void he_literal_value(mpq_ptr out, const he_literal *literal);
 
 /* GMP aborts when memory runs out, so a program is refused once its nodes, and ranges of this many
  * bits in all, would not fit. It asks the system: call it only now and then. */

@@ -145,6 +145,15 @@ static he_status fold_rows(handles *d) {
   return finish_job(d);
 }
 
+static he_status rank_rows(handles *d) {
+  HE_TRY(start_job(d,
+                   "median(a where g == \"p\"), argmax(a), hist(a, 0, 4, 2), "
+                   "lookup(count(a), [0, 1, 0]), log(sum(a) * 999) > 9 + k / 9, mean(1.0 / a) > 1",
+                   NULL));
+  HE_TRY(he_job_next_pass(d->ev, &d->bytes, &d->size, d->job));
+  return finish_job(d);
+}
+
 static he_status map_rows(handles *d) {
   HE_TRY(start_job(d, "a + k * (a - 1) + (a > 2)", NULL));
   HE_TRY(he_job_compute_chunk(d->ev, &d->bytes, &d->size, d->job, 0));
@@ -187,8 +196,8 @@ static he_status store_typed_columns(handles *d) {
 
 /* Each answers 7. */
 static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
-    make_keys, operate_and_store, run_program,   run_bristol,
-    fold_rows, map_rows,          estimate_rows, store_typed_columns};
+    make_keys, operate_and_store, run_program,         run_bristol, fold_rows,
+    map_rows,  estimate_rows,     store_typed_columns, rank_rows};
 
 static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();
