@@ -55,9 +55,9 @@ he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, si
 he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
                            const uint8_t *plain, size_t count) {
   const he_params *params = &key->params;
-  const he_packing packing = he_key_packing(key);
   const void *opened;
   HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
+  const he_packing packing = he_key_packing(key);
   /* The buffer doubles when it grows, and asking the system is too slow for every small run. */
   const uint64_t size = out->size + params->engine->packed_bytes(params, packing, count);
   if (size > out->capacity)
