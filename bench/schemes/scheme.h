@@ -52,8 +52,8 @@ struct scheme {
   const additive *additive;
   const char *variant; /* a preset of libhe, or a scheme of rabe */
   unsigned size;       /* of the key in bits, or libhe's slots */
-  size_t rows[JOBS];   /* how many to time; 0 if it cannot do the job */
   bool public_key;     /* libhe encrypts with it; such a row is timed on the day alone */
+  size_t rows[JOBS];   /* how many to time; 0 if it cannot do the job */
   published published;
   const char *note;
 };

@@ -15,7 +15,8 @@ size_t he_bit_counts_size(const he_counted_sum *sum, uint32_t rows) {
 /* Each bit has `each` terms, which together hold out->rows rows. */
 static he_status add_terms(he_bit_counts *out, he_tally_term *terms, size_t each,
                            he_machine *machine) {
-  const size_t count = he_bit_counts_size(out->sum, out->rows), span = each / copies_for(out->rows);
+  const size_t count = he_bit_counts_size(out->sum, out->rows),
+               span = out->rows < HE_LEAST_TALLIED_ROWS ? 1 : each;
   HE_VERIFY(out->rows >> machine->params->tally[out->sum->packing].bits == 0);
   he_tally *tallies = he_alloc(count, sizeof *tallies);
   if (!tallies)

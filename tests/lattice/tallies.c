@@ -77,7 +77,7 @@ double measure_tallies(moments *noise, rig *r, he_kind kind, shape made_of, int 
   const he_packing packing = r->params.encrypted_by[kind];
   const he_tally_limits limits = r->params.tally[packing];
   const size_t bits = (size_t)COLUMN_BITS << limits.bits;
-  uint8_t *plain = malloc(bits);
+  uint8_t *plain = calloc(bits, 1);
   he_tally_term *terms = calloc((size_t)1 << limits.bits, sizeof *terms);
   ck_assert(plain && terms && count <= COLUMN_BITS);
   for (size_t i = 0; i < bits; i++)
