@@ -148,21 +148,28 @@ static size_t degree_for(he_curve curve, double slope, double reach, long bits) 
   }
 }
 
-/* The steps of x that matter are few enough for some split to fit. */
+/* The width of a segment, which may be finer than he_up allows. */
+static double width_of_segment(const layout *l, size_t split) {
+  MPFR_DECL_INIT(width, 53);
+  mpfr_set_q(width, l->unit, MPFR_RNDU);
+  mpfr_mul_2ui(width, width, split, MPFR_RNDU);
+  return mpfr_get_d(width, MPFR_RNDU);
+}
+
+/* The widest segments are at least 1/2 across, so few enough of them cover x. */
 static void choose_split(layout *l, const he_graph *graph, uint32_t x, double slope, long bits) {
-  const double unit = he_up(he_ratio(mpq_numref(l->unit), mpq_denref(l->unit)));
   const double width = (double)(bits + ilogb(fmax(slope, 1)));
   double least = INFINITY;
   mpz_t low, high;
   mpz_inits(low, high, NULL);
-  for (size_t split = 0; split == 0 || ldexp(unit, (int)split) <= 1.01; split++) {
+  for (size_t split = 0; split == 0 || width_of_segment(l, split) <= 1; split++) {
     mpz_fdiv_q_2exp(low, he_graph_low(graph, x), split);
     mpz_fdiv_q_2exp(high, he_graph_high(graph, x), split);
     mpz_sub(high, high, low);
     if (mpz_cmp_ui(high, MOST_SEGMENTS) >= 0)
       continue;
     const size_t degree =
-        split ? degree_for(l->curve, slope, ldexp(unit, (int)split - 1), bits) : 0;
+        split ? degree_for(l->curve, slope, width_of_segment(l, split) / 2, bits) : 0;
     /* In denoises: coefficients and products are on average half as wide as the result. */
     const double cost = width * (mpz_get_d(high) * (double)(degree + 2) / 64 +
                                  (double)degree * fmin((double)split, width));
@@ -282,8 +289,8 @@ static he_fraction logarithm(he_graph *graph, he_fraction x, long bits) {
   const he_bounds in = he_fraction_bounds(graph, x);
   const double most = fmax(in.high, in.least);
   /* An exact x that is not 1 differs from it by at least 1 over its whole denominator. */
-  const double grain = he_ratio(he_graph_low(graph, HE_GRAPH_ONE),
-                                he_graph_high(graph, he_fraction_expanded(graph, x).denominator));
+  const uint32_t denominator = he_fraction_expanded(graph, x).denominator;
+  const double grain = he_ratio(he_graph_low(graph, HE_GRAPH_ONE), he_graph_high(graph, denominator));
   if (x.denominator != HE_GRAPH_ONE)
     x = he_approximate(graph, x, false, bits + 4 - ilogb(in.least));
   he_fraction out = log_of_multiple(graph, x, bits);

@@ -32,6 +32,8 @@ static bool bind_column(const he_pool *pool, he_job_input *input) {
   for (size_t t = 0; t < pool->stacked_count; t++) {
     const he_stored_column stored =
         find_column(he_pool_beside(pool, t, input->beside), input->name);
+    if (!stored.column)
+      return false;
     (t == 0 ? he_type_copy : he_type_widen)(&input->type, &stored.column->type);
     input->has_missing |= stored.summary->missing > 0;
   }
@@ -114,12 +116,13 @@ static he_status group_by_column(he_job_inputs *out, const char *name, he_error 
   if (index == out->input_count)
     HE_TRY(bind_input(out, name, error));
   he_job_input *input = &out->inputs[index];
-  if (input->cells || (input->type.kind != HE_BOOL && input->type.kind != HE_CATEGORY))
+  const he_column *column = he_job_inputs_column(out, 0, index).column;
+  if (!column || (input->type.kind != HE_BOOL && input->type.kind != HE_CATEGORY))
     return HE_FAIL(error, HE_ERR_PROGRAM,
                    "'%.100s' cannot group rows: encrypt it as a bool, as a list such as {F,M}, or "
                    "with --group",
                    name);
-  input->name = he_job_inputs_column(out, 0, index).column->name; /* which outlives the job */
+  input->name = column->name; /* which outlives the job */
   for (size_t i = 0; i < out->by_count; i++)
     if (out->by[i] == index)
       return HE_FAIL(error, HE_ERR_ARGUMENT, "rows are grouped by '%.100s' twice", name);

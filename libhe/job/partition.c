@@ -51,7 +51,7 @@ static he_status add_span(he_partition *partition, he_chunk_span span, he_error 
 /* The rows from first_row on, until a chunk ends in any of the tables side by side. */
 static he_status find_rows(he_piece *out, const he_pool *pool, uint32_t table, uint32_t first_row,
                            he_error *error) {
-  *out = (he_piece){table, first_row, .rows = UINT32_MAX};
+  *out = (he_piece){table, first_row, .rows = UINT32_MAX, .block_rows = 1};
   const he_table *beside;
   for (size_t i = 0; (beside = he_pool_beside(pool, table, i)); i++) {
     const he_chunk_entry entry =

@@ -52,6 +52,20 @@ START_TEST(programs_mean_what_they_say) {
 }
 END_TEST
 
+START_TEST(curves_reach_their_limits) {
+  static const source extremes[] = {
+      {.text = "exp(x + 1e-100 * 1e-60), exp(-1e300), logistic(-1e300)", .inputs = "x:340..341=341"},
+      {"log(x), log(1e-100), logistic(x / 7e90)", "x:0..99999999999999999999=12345", .decimals = 100}};
+  for (size_t i = 0; i < HE_COUNT_OF(extremes); i++) {
+    plain_program program;
+    plain_open(&program, extremes[i]);
+    require(program.status == HE_OK, "%s: %s", extremes[i].text, program.error.message);
+    numbers_free(plain_run_both(&program, extremes[i].text, NULL), program.lowered.result_count);
+    plain_close(&program);
+  }
+}
+END_TEST
+
 START_TEST(an_na_bit_is_built_only_where_one_can_arise) {
   expect_types((source){"n * n, n / 3, n / (z + 1), n / z, coalesce(m, 0), isna(m), m, sqrt(w) > 1",
                         .inputs = inputs},
@@ -140,6 +154,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_test(tests, programs_mean_what_they_say);
+  tcase_add_test(tests, curves_reach_their_limits);
   tcase_add_test(tests, an_na_bit_is_built_only_where_one_can_arise);
   tcase_add_test(tests, what_makes_no_sense_is_refused);
   tcase_add_test(tests, one_table_holds_the_functions);
