@@ -17,8 +17,27 @@ typedef enum {
   HE_PACKED_PUBLIC = 2,      /* fresh from the public key */
   HE_PACKED_FINE_SECRET = 3, /* the same two at a fine scale, which tallies can sum */
   HE_PACKED_FINE_PUBLIC = 4,
+  /* Each item of these runs is a slice: one bit for each of slices.slots rows. */
+  HE_PACKED_SLICES_SECRET = 5,
+  HE_PACKED_SLICES_PUBLIC = 6,
+  HE_PACKED_SLICES = 7, /* results, with a bound for each */
   HE_PACKINGS
 } he_packing;
+
+static inline bool he_packing_is_sliced(he_packing packing) {
+  return packing >= HE_PACKED_SLICES_SECRET;
+}
+
+/* What the layers know of circuits on slices. All is 0 if the keys have no part for them. */
+typedef struct {
+  uint32_t slots, modulus; /* t, a prime */
+  uint32_t most_total;     /* of a sum over slots that can be handed over */
+  /* The most noise, in bits, of a slice that is kept, so that its slots can be read; and of each
+   * term of a total, with or without a mask, if their weights add up to at most most_total. With
+   * weights that add up to less, a term may have log2(most_total / their sum) bits more. */
+  double kept_noise, totalled_noise;
+  double hand_over_cost; /* of one slot or one bit of a total, in the units of gate_cost */
+} he_slice_limits;
 
 /* A tally is a sum of different fresh bits of one packing, each times a small public weight, made
  * with no denoise. It fits if the magnitudes of the weights add up to less than 2^bits, and either
@@ -48,6 +67,7 @@ struct he_params {
   he_bound fresh[HE_PACKINGS];           /* of a new bit; under HE_PACKED_WHOLE, of a mask */
   he_packing encrypted_by[HE_PUBLIC_KEY + 1]; /* what each kind of key writes */
   he_tally_limits tally[HE_PACKINGS];
+  he_slice_limits slices;
   double threshold_bits, limit_bits;
   uint64_t derived[24]; /* the engine's own */
 };
@@ -58,6 +78,15 @@ static inline he_bound he_params_secret_bound(const he_params *params) {
 
 static inline bool he_params_have_tallies(const he_params *params) {
   return params->tally[params->encrypted_by[HE_SECRET_KEY]].bits > 0;
+}
+
+static inline bool he_params_have_slices(const he_params *params) {
+  return params->slices.slots > 0;
+}
+
+/* The rows that share a ciphertext of this packing. */
+static inline uint32_t he_packing_slots(const he_params *params, he_packing packing) {
+  return he_packing_is_sliced(packing) ? params->slices.slots : params->slots;
 }
 
 struct he_engine {

@@ -12,6 +12,7 @@ typedef struct {
   const he_bits *bits;
   const uint8_t *mask;
   uint32_t index;
+  uint16_t slot; /* if that is a slice */
   /* How many fresh bits the ciphertext in `bits` sums, and their packing; 0 if it may not join a
    * tally. Over 1 it is an unread tally, and no gate but HE_GATE_READ_OUT may read it. */
   uint16_t fresh_bits;
