@@ -97,8 +97,7 @@ static he_status begin_rows(he_encoder *encoder, he_error *error) {
   encoder->stage = HE_ENCODER_ENDED;
   if (!encoder->public_missing)
     he_schema_hide_missing(&encoder->schema);
-  encoder->chunk_rows =
-      he_chunk_fresh_blocks(schema, he_key_packing(encoder->key)) * schema->params.slots;
+  encoder->chunk_rows = he_chunk_fresh_rows(schema, he_key_packing(encoder->key));
   for (size_t i = 0; i < schema->column_count; i++)
     encoder->plain_bytes += schema->columns[i].bits * encoder->chunk_rows;
   HE_TRY(he_memory_check(error, (double)encoder->plain_bytes, "a row this wide"));

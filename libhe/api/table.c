@@ -71,7 +71,7 @@ static he_status sketch(he_evaluator *ev, he_table **out, const he_params *param
   if (status == HE_OK)
     status = he_schema_seal(&schema, error);
   if (status == HE_OK)
-    status = he_table_declare(out, &schema, HE_MAX(rows, 1), error);
+    status = he_table_declare(out, &schema, HE_MAX(rows, 1), false, error);
   he_schema_clear(&schema);
   return status;
 }

@@ -52,16 +52,40 @@ static void set_stored_type(he_word *word, const he_type *type) {
     he_type_copy(&word->type, type);
 }
 
-void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
-                           const he_bits *bits, size_t first) {
-  he_stored_input input = {.bits = bits,
-                           .index = (uint32_t)first,
-                           .fresh_bits = may_join_tallies(bound, bits, first),
-                           .packing = (uint8_t)bits->packed.packing};
+static void load_from(he_bound_circuit *bound, he_word *out, const he_type *type,
+                      he_stored_input input) {
   set_stored_type(out, type);
   he_word_input(&bound->builder, out, &out->type);
   for (size_t left = he_type_bits(&out->type); left > 0; left--, input.index++)
     he_input_list_add(&bound->inputs, bound->builder.circuit, input);
+}
+
+void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
+                           const he_bits *bits, size_t first) {
+  load_from(bound, out, type,
+            (he_stored_input){.bits = bits,
+                              .index = (uint32_t)first,
+                              .fresh_bits = may_join_tallies(bound, bits, first),
+                              .packing = (uint8_t)bits->packed.packing});
+}
+
+static he_stored_input slot_input(const he_bits *slices, size_t index, uint32_t slot) {
+  HE_VERIFY(he_packing_is_sliced(slices->packed.packing) && slot <= UINT16_MAX);
+  return (he_stored_input){.bits = slices,
+                           .index = (uint32_t)index,
+                           .slot = (uint16_t)slot,
+                           .packing = (uint8_t)slices->packed.packing};
+}
+
+void he_bound_circuit_load_slot(he_bound_circuit *bound, he_word *out, const he_type *type,
+                                const he_bits *slices, size_t first, uint32_t slot) {
+  load_from(bound, out, type, slot_input(slices, first, slot));
+}
+
+he_wire he_bound_circuit_slot_wire(he_bound_circuit *bound, const he_bits *slices, size_t index,
+                                   uint32_t slot) {
+  he_input_list_add(&bound->inputs, bound->builder.circuit, slot_input(slices, index, slot));
+  return he_circuit_input(bound->builder.circuit);
 }
 
 he_wire he_bound_circuit_load_tally(he_bound_circuit *bound, const he_bits *bits, size_t index,

@@ -23,9 +23,15 @@ void he_bound_circuit_clear(he_bound_circuit *bound);
 
 /* Here the word of a nullable type is its stored bits, unsigned, with the NA bit on top. */
 
-/* The value of `type` that starts at bit `first`. `bits` must last until the circuit has run. */
+/* The value of `type` that starts at bit `first`; of slices, that in slot 0. `bits` must last until
+ * the circuit has run. */
 void he_bound_circuit_load(he_bound_circuit *bound, he_word *out, const he_type *type,
                            const he_bits *bits, size_t first);
+/* The same from any slot of a run of slices, and one bit of it. */
+void he_bound_circuit_load_slot(he_bound_circuit *bound, he_word *out, const he_type *type,
+                                const he_bits *slices, size_t first, uint32_t slot);
+he_wire he_bound_circuit_slot_wire(he_bound_circuit *bound, const he_bits *slices, size_t index,
+                                   uint32_t slot);
 /* Stored tally `index` of `bits`, which sums `fresh_bits` bits. With one it is an ordinary bit, and
  * with more it may only be a term of he_arith_sum. */
 he_wire he_bound_circuit_load_tally(he_bound_circuit *bound, const he_bits *bits, size_t index,

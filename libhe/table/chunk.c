@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-static const double CHUNK_BYTES = 32e6;
+static const double CHUNK_BYTES = 32e6, PACKED_CHUNK_BYTES = 100e6;
 
 static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *chunk,
                              const he_schema *schema, size_t column, bool bounds_only,
@@ -12,7 +12,19 @@ static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *c
   const uint64_t count =
       (uint64_t)he_blocks_for(chunk->rows, chunk->block_rows) * schema->columns[column].bits;
   out->missing = he_reader_take(reader, (chunk->rows + 7) / 8);
-  return he_bits_read(&out->bits, reader, &schema->params, count, bounds_only, error);
+  HE_TRY(he_bits_read(&out->bits, reader, &schema->params, count, bounds_only, error));
+  if (!schema->single && he_packing_is_sliced(out->bits.packed.packing) != chunk->is_packed)
+    return HE_FAIL(error, HE_ERR_FORMAT, "its ciphertexts are not packed as its rows are");
+  return HE_OK;
+}
+
+static bool has_known_shape(const he_chunk *chunk, const he_schema *schema) {
+  if (chunk->rows < 1 || (schema->single && chunk->block_rows != 1))
+    return false;
+  if (chunk->is_packed)
+    return chunk->rows <= HE_PACKED_CHUNK_MAX_BLOCKS * chunk->block_rows;
+  return chunk->rows <= HE_CHUNK_MAX_ROWS &&
+         (chunk->block_rows == 1 || chunk->block_rows == schema->params.slots);
 }
 
 he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_only,
@@ -20,9 +32,9 @@ he_status he_chunk_parse(he_chunk *chunk, const he_schema *schema, bool bounds_o
   he_reader reader = he_reader_of(&chunk->payload);
   chunk->rows = he_reader_u32(&reader);
   chunk->block_rows = he_reader_u32(&reader);
-  const bool fits_slots =
-      chunk->block_rows == 1 || (!schema->single && chunk->block_rows == schema->params.slots);
-  if (chunk->rows < 1 || chunk->rows > HE_CHUNK_MAX_ROWS || !fits_slots)
+  chunk->is_packed =
+      he_params_have_slices(&schema->params) && chunk->block_rows == schema->params.slices.slots;
+  if (!has_known_shape(chunk, schema))
     return HE_FAIL_LENGTH(error);
   if (!he_reserve((void *)&chunk->labels, &chunk->label_capacity, chunk->rows, sizeof(char *)) ||
       !he_reserve(&chunk->columns, &chunk->column_capacity, schema->column_count, sizeof(he_cells)))
@@ -81,12 +93,31 @@ uint32_t he_chunk_blocks(const he_params *params, double block_bytes) {
   return affordable >= most ? most : affordable > 1 ? (uint32_t)affordable : 1;
 }
 
-uint32_t he_chunk_fresh_blocks(const he_schema *schema, he_packing packing) {
+uint32_t he_packed_chunk_blocks(double block_bytes) {
+  return HE_PACKED_CHUNK_MAX_BLOCKS * block_bytes <= PACKED_CHUNK_BYTES ? HE_PACKED_CHUNK_MAX_BLOCKS
+                                                                        : 1;
+}
+
+double he_fresh_block_bytes(const he_schema *schema, he_packing packing) {
   const he_params *params = &schema->params;
   /* Fresh bits share seeds and masks, so they are measured in a long run. */
   const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
   double bits = 0;
   for (size_t i = 0; i < schema->column_count; i++)
     bits += (double)schema->columns[i].bits;
-  return he_chunk_blocks(params, bits * bit_bytes);
+  return bits * bit_bytes;
+}
+
+uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing) {
+  const double block_bytes = he_fresh_block_bytes(schema, packing);
+  const uint32_t blocks = he_packing_is_sliced(packing)
+                              ? he_packed_chunk_blocks(block_bytes)
+                              : he_chunk_blocks(&schema->params, block_bytes);
+  return blocks * he_packing_slots(&schema->params, packing);
+}
+
+he_packing he_fresh_packing(const he_params *params, he_kind kind, bool is_packed) {
+  if (!is_packed)
+    return params->encrypted_by[kind];
+  return kind == HE_SECRET_KEY ? HE_PACKED_SLICES_SECRET : HE_PACKED_SLICES_PUBLIC;
 }

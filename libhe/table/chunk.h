@@ -1,14 +1,19 @@
 /* A chunk: as many rows of a table as are held in memory at once.
  *
  * Rows are dealt into blocks, one to a slot. A column's bits go block by block, and within a block
- * from the least significant, with any NA bit last. */
+ * from the least significant, with any NA bit last.
+ *
+ * In a packed chunk a block has a row for each slot of a slice, and every run is of slices. No
+ * other chunk of rows has any. Single values are one row in a block of one, and each may be of
+ * slices. */
 #ifndef HE_TABLE_CHUNK_H
 #define HE_TABLE_CHUNK_H
 
 #include "eval/bits.h"
 #include "table/schema.h"
 
-enum { HE_CHUNK_MAX_ROWS = 8192, HE_CHUNK_MAX_BLOCKS = 256 };
+enum { HE_CHUNK_MAX_ROWS = 8192, HE_CHUNK_MAX_BLOCKS = 256 }; /* unless it is packed */
+enum { HE_PACKED_CHUNK_MAX_BLOCKS = 2 };
 
 typedef struct {
   const uint8_t *missing; /* a bit for each row, for what is public */
@@ -18,8 +23,9 @@ typedef struct {
 /* Starts zeroed, and may be filled many times. It points into its payload. */
 typedef struct {
   he_buffer payload;
-  uint32_t rows, block_rows; /* block_rows is 1 or the number of slots */
-  const char **labels;       /* [row]: its first, which the others follow; "" if it has none */
+  uint32_t rows, block_rows; /* block_rows is 1 or the slots of its packings */
+  bool is_packed;
+  const char **labels; /* [row]: its first, which the others follow; "" if it has none */
   he_cells *columns;
   size_t label_capacity, column_capacity;
 } he_chunk;
@@ -51,7 +57,12 @@ uint64_t he_chunk_full_bytes(const he_chunk *chunk, const he_schema *schema);
 
 /* How many blocks a chunk should have if it takes `block_bytes` for each. */
 uint32_t he_chunk_blocks(const he_params *params, double block_bytes);
-/* The same for fresh rows. */
-uint32_t he_chunk_fresh_blocks(const he_schema *schema, he_packing packing);
+/* The same for a packed chunk. */
+uint32_t he_packed_chunk_blocks(double block_bytes);
+/* What a block of fresh rows takes, and how many rows a full chunk of them has. */
+double he_fresh_block_bytes(const he_schema *schema, he_packing packing);
+uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing);
+/* What a secret or a public key writes. */
+he_packing he_fresh_packing(const he_params *params, he_kind kind, bool is_packed);
 
 #endif

@@ -57,8 +57,9 @@ static he_status add_chunk(he_table *table, he_chunk *chunk, he_cursor cursor, h
   if (!he_reserve(&table->chunks, &table->chunk_capacity, table->chunk_count + 1,
                   sizeof *table->chunks))
     return HE_FAIL_MEMORY(error);
-  table->chunks[table->chunk_count++] =
-      (he_chunk_entry){cursor, checksum, chunk->rows, chunk->block_rows, table->rows};
+  table->chunks[table->chunk_count++] = (he_chunk_entry){
+      cursor, checksum, chunk->rows, chunk->block_rows, table->rows, chunk->is_packed};
+  table->packed_rows += chunk->is_packed ? chunk->rows : 0;
   table->rows += chunk->rows;
   table->largest_chunk_bytes = HE_MAX(table->largest_chunk_bytes, chunk->payload.size);
   summarise(table, chunk);
@@ -160,10 +161,6 @@ size_t he_table_find_chunk(const he_table *table, uint64_t row) {
   return low;
 }
 
-static he_packing fresh_packing(const he_table *table) {
-  return table->schema.params.encrypted_by[HE_SECRET_KEY];
-}
-
 static he_status declared_chunk(he_chunk *out, const he_table *table, size_t index,
                                 he_error *error) {
   const he_chunk_entry entry = he_table_chunk_entry(table, index);
@@ -171,7 +168,7 @@ static he_status declared_chunk(he_chunk *out, const he_table *table, size_t ind
   he_chunk_begin(&out->payload, entry.rows, entry.block_rows);
   for (size_t i = 0; i < table->schema.column_count; i++) {
     he_chunk_put_missing(&out->payload, NULL, entry.rows);
-    (void)he_bits_begin(&out->payload, &table->schema.params, fresh_packing(table), 1, true);
+    (void)he_bits_begin(&out->payload, &table->schema.params, table->sketch_packing, 1, true);
   }
   HE_TRY(he_buffer_status(&out->payload, error));
   return he_chunk_parse(out, &table->schema, true, error);
@@ -188,7 +185,8 @@ static he_status measure_sketch(he_table *table, he_chunk *chunk, he_error *erro
   return HE_OK;
 }
 
-he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_error *error) {
+he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, bool is_packed,
+                           he_error *error) {
   he_table *table = new_table("the declared inputs");
   if (!table) {
     he_schema_clear(schema);
@@ -203,10 +201,15 @@ he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_
   if (!table->chunks || !table->summaries)
     return hand_over(out, table, HE_FAIL_MEMORY(error), error);
 
-  const uint32_t block_rows = table->schema.single ? 1 : table->schema.params.slots;
-  const uint32_t chunk_rows =
-      block_rows * he_chunk_fresh_blocks(&table->schema, fresh_packing(table));
-  table->chunks[0] = (he_chunk_entry){.rows = chunk_rows, .block_rows = block_rows};
+  const he_params *params = &table->schema.params;
+  const bool single = table->schema.single;
+  table->sketch_packing = he_fresh_packing(params, HE_SECRET_KEY, is_packed);
+  const uint32_t chunk_rows = he_chunk_fresh_rows(&table->schema, table->sketch_packing);
+  table->chunks[0] =
+      (he_chunk_entry){.rows = chunk_rows,
+                       .block_rows = single ? 1 : he_packing_slots(params, table->sketch_packing),
+                       .is_packed = is_packed && !single};
+  table->packed_rows = table->chunks[0].is_packed ? rows : 0;
   table->chunk_count = (rows + chunk_rows - 1) / chunk_rows;
   he_chunk chunk = {0};
   const he_status status = measure_sketch(table, &chunk, error);

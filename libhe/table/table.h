@@ -9,6 +9,7 @@ typedef struct {
   he_digest checksum; /* to notice a file that changes under us */
   uint32_t rows, block_rows;
   uint64_t first_row;
+  bool is_packed;
 } he_chunk_entry;
 
 typedef struct {
@@ -24,6 +25,8 @@ struct he_table {
   he_input input;
   he_buffer memory; /* what the input reads, unless that is a file */
   bool is_sketch;   /* then there is no input, and its chunks have only bounds */
+  he_packing sketch_packing;
+  uint64_t packed_rows; /* those in packed chunks */
   uint64_t rows, stored_bytes, largest_chunk_bytes;
   he_chunk_entry *chunks; /* a sketch has one entry, for all its full chunks */
   size_t chunk_count, chunk_capacity;
@@ -36,8 +39,9 @@ he_status he_table_open(he_table **out, const char *path, he_error *error);
 he_status he_table_open_output(he_table **out, const he_output *output, he_error *error);
 /* Takes the buffer's bytes, even on failure. */
 he_status he_table_adopt(he_table **out, he_buffer *bytes, he_error *error);
-/* Takes the sealed schema, even on failure. */
-he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, he_error *error);
+/* Takes the sealed schema, even on failure. Needs: if it is packed, parameters with slices. */
+he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, bool is_packed,
+                           he_error *error);
 
 static inline he_keyed he_table_keyed(const he_table *table) {
   return (he_keyed){&table->schema.fingerprint, &table->schema.params, table->origin};
