@@ -99,9 +99,11 @@ void app_report_estimate(app_context *app, const he_cost *cost) {
 void app_report_written(app_context *app, const char *path, const he_table *table) {
   const double rows = (double)he_table_rows(table), columns = (double)he_table_columns(table);
   const app_text size = app_size((double)he_table_bytes(table));
+  const char *packed = he_table_layout(table) == HE_LAYOUT_PACKED ? "packed, " : "";
   if (he_table_is_single(table))
-    app_note(app, "wrote %s (%.0f value%s, %s)", path, columns, app_plural(columns), size.text);
+    app_note(app, "wrote %s (%.0f value%s, %s%s)", path, columns, app_plural(columns), packed,
+             size.text);
   else
-    app_note(app, "wrote %s (%.0f row%s of %.0f column%s, %s)", path, rows, app_plural(rows),
-             columns, app_plural(columns), size.text);
+    app_note(app, "wrote %s (%.0f row%s of %.0f column%s, %s%s)", path, rows, app_plural(rows),
+             columns, app_plural(columns), packed, size.text);
 }

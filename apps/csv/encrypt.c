@@ -56,6 +56,15 @@ static app_status describe(encryption *job, const csv_options *options) {
   return APP_OK;
 }
 
+/* Adding no rows ends the columns, so that what is wrong with them is not blamed on a line. */
+static app_status end_columns(encryption *job, size_t label_count, size_t count) {
+  app_context *app = job->app;
+  const char *const *const *labels = app_keep(app, app_zeroed(label_count, sizeof *labels));
+  const he_array *columns = app_keep(app, app_zeroed(count, sizeof *columns));
+  return app_check(app, he_encoder_add_arrays(app->ev, job->encoder, labels, label_count, columns,
+                                              count, 0, NULL));
+}
+
 static void report_rounding(app_context *app, const csv_request *request) {
   for (size_t i = 0; i < request->value_count; i++) {
     const csv_column *column = &request->columns[i];
@@ -73,6 +82,7 @@ static app_status encode(encryption *job, const char *out_path, const csv_option
   APP_TRY(app_check_file(
       app, he_encoder_new(app->ev, &job->encoder, job->key, out_path, NULL, NULL), out_path));
   APP_TRY(describe(job, options));
+  APP_TRY(end_columns(job, options->groups.count, count));
   app_step_begin_by_hand(app, "encrypting");
   struct stat input;
   const bool has_size = fstat(fileno(reader->lines.source), &input) == 0 && S_ISREG(input.st_mode);

@@ -81,6 +81,8 @@ static unsigned term_value(genome_model model, unsigned copies) {
 static app_status write_table(app_context *app, encryption *job) {
   const genome_term *terms = job->score.terms;
   size_t count = job->score.term_count, samples = job->calls.sample_count;
+  /* A score is a sum, which tallies make fast, and a table has thousands of columns. */
+  APP_TRY(app_check(app, he_evaluator_set_layout(app->ev, HE_LAYOUT_COMPACT)));
   APP_TRY(app_check(app, he_encoder_new(app->ev, &job->encoder, job->key, job->out_path, "sample",
                                         job->note.text)));
   /* No cell is ever missing, so none needs a bit to hide that. */

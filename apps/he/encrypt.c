@@ -4,10 +4,12 @@
 #include "common/progress.h"
 #include "common/text.h"
 #include "csv/reader.h"
+#include "layout.h"
 
 typedef struct {
   const char *key_path, *out_path, *csv_path;
   csv_options csv;
+  layout_options layout;
   he_key *key;
   assignment_list values;
   he_table *table;
@@ -46,6 +48,7 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
        .list = &e->csv.lags},
       {"public-missing", NULL, "let the server see which cells are missing",
        .flag = &e->csv.public_missing},
+      LAYOUT_OPTIONS(&e->layout),
       {"date-format", "FORMAT", "how dates are written, such as '%d/%m/%Y'",
        .text = &e->csv.date_format},
       {"no-header", NULL, "the first line is data", .flag = &e->csv.no_header},
@@ -68,6 +71,7 @@ static app_status read_options(app_context *app, encryption *e, int argc, char *
       options, true};
   APP_TRY(app_parse(app, &command, argc, argv));
   APP_TRY(app_check_encoding(app, e->csv.encoding));
+  APP_TRY(layout_set(app, e->layout));
   return check_form(app, e);
 }
 

@@ -4,6 +4,8 @@
 #include "common/progress.h"
 #include "explanation.h"
 #include "job.h"
+#include "layout.h"
+#include "old_keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ typedef struct {
   bool public_literals, public_missing;
   uint64_t rows, slots; /* 0 until they are given */
   table_options pooling;
+  layout_options layout;
   assignment_list inputs;
   app_words files;
   he_params *own_params;
@@ -36,6 +39,7 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
        .most = MAX_ROWS},
       {"public-missing", NULL, "take those as encrypted with --public-missing",
        .flag = &d->public_missing},
+      LAYOUT_OPTIONS(&d->layout),
       {"slots", "N", "with N slots", .number = &d->slots, .least = 1, .most = MAX_SLOTS},
       TABLE_OPTIONS(&d->pooling),
       {"emit-circuit", "FILE", "write the circuit in Bristol Fashion", .text = &d->circuit_out},
@@ -44,11 +48,16 @@ static app_status read_options(app_context *app, dry_run *d, int argc, char **ar
       "he explain", "[OPTION]... PROGRAM [NAME:T | FILE]...",
       "A dry run, with no keys: exact counts, and estimated time and sizes, for the whole\n"
       "program and for each operator. With NAME:T it describes 'he eval', which encrypts\n"
-      "literals, on " EVAL_PRESET ". With files or --rows it describes 'he run', where they\n"
-      "are public, on the files' preset or else " KEYGEN_PRESET ".\n\n"
+      "literals, on " EVAL_PRESET ". With files, --rows or --packed it describes 'he run',\n"
+      "where they are public, on the files' preset or else " KEYGEN_PRESET ".\n\n"
       "  he explain --preset secure-128 'a*b + a/b' a:i16 b:i16",
       options, true};
-  return app_parse(app, &command, argc, argv);
+  APP_TRY(app_parse(app, &command, argc, argv));
+  return layout_set(app, d->layout);
+}
+
+static bool describes_run(const dry_run *d) {
+  return d->files.count > 0 || d->rows || d->layout.packed;
 }
 
 static app_status sort_operands(app_context *app, dry_run *d) {
@@ -60,8 +69,9 @@ static app_status sort_operands(app_context *app, dry_run *d) {
     else
       d->files.items[d->files.count++] = word;
   }
-  if (d->circuit_out && (d->files.count > 0 || d->rows))
-    return APP_FAIL(app, APP_MISTAKE, "--emit-circuit takes NAME:T, not files or --rows");
+  if (d->circuit_out && describes_run(d))
+    return APP_FAIL(app, APP_MISTAKE, "--emit-circuit takes NAME:T, not files or --rows%s",
+                    d->layout.packed ? " or --packed" : "");
   const char *program_file = source_path(&d->source);
   return d->circuit_out ? app_check_apart(app, d->circuit_out, &program_file, 1) : APP_OK;
 }
@@ -71,7 +81,7 @@ static app_status choose_params(app_context *app, const he_params **out, dry_run
   *out = d->table_count ? he_table_params(d->tables[0]) : NULL;
   if (*out && !d->preset && !d->slots)
     return APP_OK;
-  const char *usual = d->rows ? KEYGEN_PRESET : EVAL_PRESET;
+  const char *usual = describes_run(d) ? KEYGEN_PRESET : EVAL_PRESET;
   const char *name = d->preset ? d->preset : *out ? he_params_name(*out) : usual;
   if (*out && strcmp(name, he_params_name(*out)) == 0 &&
       (!d->slots || d->slots == he_params_slots(*out)))
@@ -120,7 +130,9 @@ static app_status cost_of_job(app_context *app, dry_run *d, const he_params *par
   APP_TRY(job_of_tables(app, &d->job, &d->source, d->work.program, d->tables, d->table_count,
                         &d->pooling));
   app_step_begin(app, "counting");
-  return source_check(app, &d->source, he_job_cost(app->ev, &d->cost, d->job));
+  APP_TRY(source_check(app, &d->source, he_job_cost(app->ev, &d->cost, d->job)));
+  return note_what_new_keys_save(app, d->cost, &d->source, d->work.program, d->tables,
+                                 d->table_count, &d->pooling);
 }
 
 static app_status cost_of_values(app_context *app, dry_run *d, const he_params *params) {
@@ -159,12 +171,27 @@ static app_status emit_circuit(app_context *app, const dry_run *d) {
   return APP_OK;
 }
 
+/* With --packed or --compact, a file stands for what it would be if it were encrypted so. */
+static app_status load_file(app_context *app, he_table **table, const char *path,
+                            he_layout wanted) {
+  APP_TRY(app_load_table(app, table, path, NULL, NULL));
+  if (wanted == HE_LAYOUT_AUTOMATIC || wanted == he_table_layout(*table))
+    return APP_OK;
+  he_table *sketch = NULL;
+  APP_TRY(app_check_about(
+      app, he_table_sketch_like(app->ev, &sketch, he_table_params(*table), *table), path));
+  he_table_free(*table);
+  *table = sketch;
+  return APP_OK;
+}
+
 static app_status load_files(app_context *app, dry_run *d) {
   if (d->files.count > 0 && d->rows && d->inputs.count == 0)
     return APP_FAIL(app, APP_MISTAKE, "--rows takes NAME:T; a file has its own rows");
   d->tables = app_keep(app, app_zeroed(d->files.count + 1, sizeof(he_table *)));
   for (size_t i = 0; i < d->files.count; i++)
-    APP_TRY(app_load_table(app, &d->tables[d->table_count++], d->files.items[i], NULL, NULL));
+    APP_TRY(
+        load_file(app, &d->tables[d->table_count++], d->files.items[i], layout_wanted(d->layout)));
   return APP_OK;
 }
 
@@ -173,7 +200,7 @@ static app_status explain(app_context *app, dry_run *d, int argc, char **argv) {
   APP_TRY(read_options(app, d, argc, argv));
   APP_TRY(source_require(app, &d->source));
   APP_TRY(sort_operands(app, d));
-  const bool as_run = d->rows || d->files.count > 0;
+  const bool as_run = describes_run(d);
   APP_TRY(calculation_parse(app, &d->work, &d->source,
                             as_run || d->public_literals ? 0 : HE_ENCRYPT_LITERALS));
   APP_TRY(load_files(app, d));

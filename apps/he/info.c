@@ -2,6 +2,7 @@
 #include "common/cells.h"
 #include "common/files.h"
 #include "grid.h"
+#include "layout.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,6 +47,7 @@ static void print_json(const description *d) {
     for (size_t i = 0; i < he_table_columns(d->table); i++)
       app_json_append(columns, column_object(d->table, i));
     app_json_set(object, "single", json_boolean(he_table_is_single(d->table)));
+    app_json_set(object, "layout", app_json_text(layout_name(d->table)));
     app_json_set(object, "rows", json_integer((json_int_t)he_table_rows(d->table)));
     app_json_set(object, "group", app_json_text(he_table_label_heading(d->table)));
     app_json_set(object, "groups", app_json_groups(d->table));
@@ -91,6 +93,8 @@ static void print_text(app_context *app, const description *d) {
   grid_add(&grid, "slots\t%u", he_params_slots(d->params));
   grid_add(&grid, "fingerprint\t%s", d->fingerprint);
   grid_add(&grid, "size\t%s", app_size((double)d->bytes).text);
+  if (d->table && app_is_secure(d->params))
+    grid_add(&grid, "layout\t%s", layout_name(d->table));
   if (d->table && !he_table_is_single(d->table))
     grid_add(&grid, "rows\t%" PRIu64, he_table_rows(d->table));
   for (size_t i = 0; i < he_table_labels(d->table); i++)

@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/progress.h"
+#include "old_keys.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -49,10 +50,7 @@ app_status job_of_tables(app_context *app, he_job **out, const program_source *s
                          const he_program *program, he_table *const *tables, size_t count,
                          const table_options *pooling) {
   app_step_begin(app, "compiling");
-  const he_status status =
-      he_job_new_by(app->ev, out, program, (const he_table *const *)tables, count,
-                    source_decimals(source), pooling->by.items, pooling->by.count,
-                    (pooling->overall ? HE_OVERALL : 0) | (pooling->join ? HE_JOIN : 0));
+  const he_status status = pooling_new_job(app->ev, out, source, program, tables, count, pooling);
   app_step_end(app);
   return source_check(app, source, status);
 }
@@ -125,7 +123,8 @@ app_status job_start(app_context *app, file_job *run, unsigned workers) {
   if (run->cost && done < chunks)
     app_report_share_of_estimate(app, run->cost, (double)(chunks - done) / (double)chunks,
                                  workers < chunks - done ? workers : (unsigned)(chunks - done));
-  return APP_OK;
+  return note_what_new_keys_save(app, run->cost, &run->source, run->program, run->tables,
+                                 run->table_count, &run->pooling);
 }
 
 app_status job_finish(app_context *app, file_job *run) {

@@ -3,20 +3,7 @@
 #define APPS_HE_JOB_H
 
 #include "common/report.h"
-#include "source.h"
-
-/* How a job takes its tables. */
-typedef struct {
-  app_words by;
-  bool overall, join;
-} table_options;
-
-#define TABLE_OPTIONS(options) \
-  {"by", "NAME", "group by a label, or by an encrypted bool or list (default: every label)", \
-   .list = &(options)->by}, \
-      {"overall", NULL, "make no groups", .flag = &(options)->overall}, { \
-    "join", NULL, "put tables side by side, row by row", .flag = &(options)->join \
-  }
+#include "pooling.h"
 
 /* Zeroed, it is ready for job_prepare or job_clear. */
 typedef struct {

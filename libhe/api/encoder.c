@@ -6,6 +6,13 @@
 #include "api/plain.h"
 #include "base/fit.h"
 #include "base/memory.h"
+#include "table/layout.h"
+
+static void clear_rows(he_plain_rows *held) {
+  he_free_secret(held->plain, held->plain_bytes);
+  he_free(held->missing);
+  *held = (he_plain_rows){0};
+}
 
 void he_encoder_free(he_encoder *encoder) {
   if (!encoder)
@@ -15,8 +22,7 @@ void he_encoder_free(he_encoder *encoder) {
   he_free(encoder->columns);
   he_schema_clear(&encoder->schema);
   he_writer_close(&encoder->writer);
-  he_free_secret(encoder->plain, encoder->plain_bytes);
-  he_free(encoder->missing);
+  clear_rows(&encoder->held);
   he_buffer_clear(&encoder->labels);
   he_buffer_clear(&encoder->labels_above);
   he_buffer_clear(&encoder->payload);
@@ -29,10 +35,13 @@ he_status he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, 
   he_error *error = &ev->work.error;
   const void *opened;
   HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
+  he_packing packing;
+  HE_TRY(he_layout_choose(&packing, ev->layout, &key->params, key->kind, 0, 0, error));
   he_encoder *encoder = he_alloc(1, sizeof *encoder);
   if (!encoder)
     return HE_FAIL_MEMORY(error);
   encoder->key = key;
+  encoder->layout = ev->layout;
   he_status status = he_schema_init(&encoder->schema, &key->fingerprint, &key->params, false,
                                     label_heading, note, error);
   if (status == HE_OK)
@@ -87,6 +96,34 @@ he_status he_encoder_set_public_missing(he_evaluator *ev, he_encoder *encoder, b
   return HE_OK;
 }
 
+/* Clear `out` even after a failure. */
+static he_status make_room(he_plain_rows *out, const he_schema *schema, he_packing packing,
+                           uint32_t rows, he_error *error) {
+  const uint32_t slots = he_fresh_block_rows(schema, packing);
+  *out = (he_plain_rows){packing, he_blocks_for(rows, slots) * slots, .slots = slots};
+  out->plain_bytes = he_schema_row_bits(schema) * out->most_rows;
+  HE_TRY(he_memory_check(error, (double)out->plain_bytes, "a row this wide"));
+  out->plain = he_alloc(out->plain_bytes, 1);
+  out->missing = he_alloc(schema->column_count, out->most_rows);
+  return out->plain && out->missing ? HE_OK : HE_FAIL_MEMORY(error);
+}
+
+/* Where a cell's lowest bit is, if the columns before its own have `bits_before`. */
+static uint8_t *cell_at(const he_plain_rows *held, size_t bits_before, size_t bits, size_t row) {
+  return held->plain + bits_before * held->most_rows + row / held->slots * bits * held->slots +
+         row % held->slots;
+}
+
+static bool is_undecided(const he_encoder *encoder) {
+  return encoder->held.packing != encoder->packing_if_long;
+}
+
+static he_status choose_packing(he_packing *out, const he_encoder *encoder, uint64_t rows,
+                                he_error *error) {
+  return he_layout_choose(out, encoder->layout, &encoder->schema.params, encoder->key->kind,
+                          he_schema_row_bits(&encoder->schema), rows, error);
+}
+
 static he_status begin_rows(he_encoder *encoder, he_error *error) {
   const he_schema *schema = &encoder->schema;
   if (encoder->stage == HE_ENCODER_ENDED)
@@ -97,38 +134,60 @@ static he_status begin_rows(he_encoder *encoder, he_error *error) {
   encoder->stage = HE_ENCODER_ENDED;
   if (!encoder->public_missing)
     he_schema_hide_missing(&encoder->schema);
-  encoder->chunk_rows = he_chunk_fresh_rows(schema, he_key_packing(encoder->key));
-  for (size_t i = 0; i < schema->column_count; i++)
-    encoder->plain_bytes += schema->columns[i].bits * encoder->chunk_rows;
-  HE_TRY(he_memory_check(error, (double)encoder->plain_bytes, "a row this wide"));
-  encoder->plain = he_alloc(encoder->plain_bytes, 1);
-  encoder->missing = he_alloc(schema->column_count, encoder->chunk_rows);
-  if (!encoder->plain || !encoder->missing)
-    return HE_FAIL_MEMORY(error);
+  he_packing packing;
+  HE_TRY(choose_packing(&packing, encoder, HE_MOST_COMPACT_ROWS, error));
+  HE_TRY(choose_packing(&encoder->packing_if_long, encoder, HE_MOST_COMPACT_ROWS + 1, error));
+  const uint32_t rows = packing == encoder->packing_if_long ? he_chunk_fresh_rows(schema, packing)
+                                                            : HE_MOST_COMPACT_ROWS;
+  HE_TRY(make_room(&encoder->held, schema, packing, rows, error));
   HE_TRY(he_writer_begin(&encoder->writer, schema, error));
   encoder->stage = HE_TAKING_ROWS;
   return HE_OK;
 }
 
+static void copy_rows(he_plain_rows *to, const he_plain_rows *from, const he_schema *schema,
+                      uint32_t rows) {
+  for (size_t i = 0, before = 0; i < schema->column_count; before += schema->columns[i++].bits) {
+    const size_t bits = schema->columns[i].bits;
+    memcpy(to->missing + i * to->most_rows, from->missing + i * from->most_rows, rows);
+    for (size_t row = 0; row < rows; row++)
+      for (size_t bit = 0; bit < bits; bit++)
+        cell_at(to, before, bits, row)[bit * to->slots] =
+            cell_at(from, before, bits, row)[bit * from->slots];
+  }
+}
+
+static he_status repack(he_encoder *encoder, he_error *error) {
+  const he_schema *schema = &encoder->schema;
+  const he_packing packing = encoder->packing_if_long;
+  he_plain_rows before = encoder->held;
+  const he_status status =
+      make_room(&encoder->held, schema, packing, he_chunk_fresh_rows(schema, packing), error);
+  if (status == HE_OK)
+    copy_rows(&encoder->held, &before, schema, encoder->rows);
+  clear_rows(&before);
+  return status;
+}
+
+/* Wiping also leaves zeros in the spare slots of the next chunk. */
 static he_status write_chunk(he_evaluator *ev, he_encoder *encoder) {
   const he_schema *schema = &encoder->schema;
-  const uint32_t slots = schema->params.slots;
+  const he_plain_rows *held = &encoder->held;
   HE_TRY(he_buffer_status(&encoder->labels, &ev->work.error));
   encoder->payload.size = 0;
-  he_chunk_begin(&encoder->payload, encoder->rows, slots);
+  he_chunk_begin(&encoder->payload, encoder->rows, held->slots);
   he_buffer_put(&encoder->payload, encoder->labels.bytes, encoder->labels.size);
-  const uint8_t *plain = encoder->plain;
-  ev->work.progress_width /= (double)schema->column_count;
-  for (size_t i = 0; i < schema->column_count; i++) {
+  const double bit_width = ev->work.progress_width / (double)he_schema_row_bits(schema);
+  for (size_t i = 0, before = 0; i < schema->column_count; before += schema->columns[i++].bits) {
     const size_t bits = schema->columns[i].bits;
-    he_chunk_put_missing(&encoder->payload, encoder->missing + i * encoder->chunk_rows,
-                         encoder->rows);
-    HE_TRY(he_plain_encrypt(ev, &encoder->payload, encoder->key, plain,
-                            he_blocks_for(encoder->rows, slots) * bits));
-    plain += bits * encoder->chunk_rows;
+    ev->work.progress_width = bit_width * (double)bits;
+    he_chunk_put_missing(&encoder->payload, held->missing + i * held->most_rows, encoder->rows);
+    HE_TRY(he_plain_encrypt(ev, &encoder->payload, encoder->key, held->packing,
+                            cell_at(held, before, bits, 0),
+                            he_blocks_for(encoder->rows, held->slots) * bits));
     ev->work.progress_from += ev->work.progress_width;
   }
-  he_wipe(encoder->plain, encoder->plain_bytes);
+  he_wipe(held->plain, held->plain_bytes);
   encoder->rows = 0;
   encoder->labels.size = 0;
   return he_writer_add_chunk(&encoder->writer, &encoder->payload, &ev->work.error);
@@ -162,26 +221,33 @@ static bool put_labels(he_encoder *encoder, const char *const *labels) {
   return false;
 }
 
-he_status he_encoder_put(he_evaluator *ev, he_encoder *encoder, const char *const *labels,
+static he_status put_row(he_evaluator *ev, he_encoder *encoder, const char *const *labels,
                          const mpz_srcptr *cells) {
   const he_schema *schema = &encoder->schema;
+  const he_plain_rows *held = &encoder->held;
+  if (is_undecided(encoder) && encoder->rows == HE_MOST_COMPACT_ROWS)
+    HE_TRY(repack(encoder, &ev->work.error));
   const bool same_labels = put_labels(encoder, labels);
-  const size_t slots = schema->params.slots, row = encoder->rows++;
-  uint8_t *plain = encoder->plain + row % slots;
-  for (size_t i = 0; i < schema->column_count; i++) {
+  const size_t row = encoder->rows++;
+  for (size_t i = 0, before = 0; i < schema->column_count; before += schema->columns[i++].bits) {
     he_encoder_column *column = &encoder->columns[i];
     const size_t bits = schema->columns[i].bits;
     mpz_srcptr cell = cells[i];
     if (column->lags)
       cell = same_labels && column->has_above ? column->above : NULL;
-    encoder->missing[i * encoder->chunk_rows + row] = encoder->public_missing && !cell;
-    he_plain_split(plain + row / slots * bits * slots, slots, &schema->columns[i].type, cell);
-    plain += bits * encoder->chunk_rows;
+    held->missing[i * held->most_rows + row] = encoder->public_missing && !cell;
+    he_plain_split(cell_at(held, before, bits, row), held->slots, &schema->columns[i].type, cell);
     column->has_above = column->lags && cells[i];
     if (column->has_above)
       mpz_set(column->above, cells[i]);
   }
-  const he_status status = encoder->rows == encoder->chunk_rows ? write_chunk(ev, encoder) : HE_OK;
+  return encoder->rows == held->most_rows && !is_undecided(encoder) ? write_chunk(ev, encoder)
+                                                                    : HE_OK;
+}
+
+he_status he_encoder_put(he_evaluator *ev, he_encoder *encoder, const char *const *labels,
+                         const mpz_srcptr *cells) {
+  const he_status status = put_row(ev, encoder, labels, cells);
   if (status != HE_OK)
     encoder->stage = HE_ENCODER_ENDED;
   return status;
@@ -219,5 +285,7 @@ he_status he_encoder_finish(he_evaluator *ev, he_table **out, he_encoder *encode
   encoder->stage = HE_ENCODER_ENDED;
   if (encoder->rows > 0)
     HE_TRY(write_chunk(ev, encoder));
+  /* The table that is read back needs a chunk's room of its own. */
+  he_buffer_clear(&encoder->payload);
   return he_writer_finish(&encoder->writer, out, &ev->work.error);
 }

@@ -11,18 +11,29 @@ typedef struct {
   uint64_t rounded;
 } he_encoder_column;
 
+/* The plain rows of a chunk. */
+typedef struct {
+  he_packing packing;
+  uint32_t most_rows, slots;
+  uint8_t *plain; /* column by column, each as its engine takes a whole chunk of it */
+  size_t plain_bytes;
+  uint8_t *missing; /* [column][row], where that is public */
+} he_plain_rows;
+
 struct he_encoder {
   const he_key *key;
+  he_layout layout;
   enum { HE_TAKING_COLUMNS, HE_TAKING_ROWS, HE_ENCODER_ENDED } stage;
   bool public_missing;
   he_schema schema;
   he_encoder_column *columns;
   size_t column_capacity;
   he_writer writer;
-  uint32_t chunk_rows, rows;
-  uint8_t *plain; /* column by column, each as its engine takes a whole chunk of it */
-  size_t plain_bytes;
-  uint8_t *missing; /* [column][row], where that is public */
+  he_plain_rows held;
+  uint32_t rows; /* of those */
+  /* If it is not that of the rows held, the table takes it as soon as it has one row more than
+   * HE_MOST_COMPACT_ROWS, and nothing is encrypted until then. */
+  he_packing packing_if_long;
   he_buffer labels, labels_above, payload;
 };
 

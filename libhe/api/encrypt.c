@@ -6,22 +6,29 @@
 #include "api/plain.h"
 #include "base/fit.h"
 #include "base/memory.h"
+#include "table/layout.h"
 
 /* A single value is the same in every slot, so that it can join every row of a table. */
 static he_status encrypt_as(he_evaluator *ev, he_int *out, const he_key *key, const he_type *type,
                             const mpz_t value) {
-  const size_t bits = he_type_bits(type), slots = key->params.slots;
+  const size_t bits = he_type_bits(type);
   if (bits > HE_MAX_BITS)
     return HE_FAIL(&ev->work.error, HE_ERR_LIMIT,
                    "with its sign, the value is wider than the limit of %d bits", HE_MAX_BITS);
   HE_TRY(he_type_check_or_advise(type, value, &ev->work.error));
+  const void *opened;
+  he_packing packing;
+  HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
+  HE_TRY(he_layout_choose(&packing, ev->layout, &key->params, key->kind, bits, 1, &ev->work.error));
+  const size_t slots = he_packing_slots(&key->params, packing);
   uint8_t *plain = he_alloc(bits, slots);
   if (!plain)
     return HE_FAIL_MEMORY(&ev->work.error);
-  for (size_t slot = 0; slot < slots; slot++)
-    he_plain_split(plain + slot, slots, type, value);
+  he_plain_split(plain, slots, type, value);
+  for (size_t bit = 0; bit < bits; bit++)
+    memset(plain + bit * slots, plain[bit * slots], slots);
   he_buffer stored = {0};
-  he_status status = he_plain_encrypt(ev, &stored, key, plain, bits);
+  he_status status = he_plain_encrypt(ev, &stored, key, packing, plain, bits);
   if (status == HE_OK)
     status =
         he_int_set_encrypted(out, &key->fingerprint, &key->params, type, &stored, &ev->work.error);
@@ -92,7 +99,8 @@ static he_status open_value(he_evaluator *ev, mpz_t value, double *noise_bits,
   he_buffer plain = {0};
   he_status status = he_plain_decrypt(ev, &plain, noise_bits, secret_key, &x->bits);
   if (status == HE_OK)
-    status = he_plain_join(value, &x->type, plain.bytes, x->params.slots, error);
+    status = he_plain_join(value, &x->type, plain.bytes,
+                           he_packing_slots(&x->params, x->bits.packed.packing), error);
   he_plain_clear(&plain);
   return status == HE_ERR_NA ? HE_FAIL(error, HE_ERR_NA, "the value is NA") : status;
 }

@@ -73,6 +73,15 @@ void he_evaluator_seed_insecure(he_evaluator *ev, uint64_t seed) {
   he_store_u64(ev->seed.bytes, seed);
 }
 
+he_status he_evaluator_set_layout(he_evaluator *ev, he_layout layout) {
+  HE_ENTER(ev, true);
+  if ((unsigned)layout > HE_LAYOUT_PACKED)
+    return HE_FAIL(&ev->work.error, HE_ERR_ARGUMENT,
+                   "a layout to encrypt in is automatic, compact or packed");
+  ev->layout = layout;
+  return HE_OK;
+}
+
 void he_evaluator_set_progress(he_evaluator *ev, he_progress_fn *progress, void *context) {
   if (!ev)
     return;

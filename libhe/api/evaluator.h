@@ -14,6 +14,7 @@ struct he_evaluator {
   he_machine machine;
   he_observer_fn *observer;
   void *observer_context;
+  he_layout layout;
   bool is_seeded;
   he_seed seed;
   uint64_t seeds_drawn;

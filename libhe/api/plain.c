@@ -58,12 +58,11 @@ he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, si
   return HE_OK;
 }
 
-he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
+he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key, he_packing packing,
                            const uint8_t *plain, size_t count) {
   const he_params *params = &key->params;
   const void *opened;
   HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
-  const he_packing packing = he_key_packing(key);
   /* The buffer doubles when it grows, and asking the system is too slow for every small run. */
   const uint64_t size = out->size + params->engine->packed_bytes(params, packing, count);
   if (size > out->capacity)
@@ -85,7 +84,8 @@ he_status he_plain_decrypt(he_evaluator *ev, he_buffer *plain, double *noise_bit
   const void *opened;
   HE_TRY(he_key_open(&opened, secret_key, HE_SECRET_KEY, &ev->work));
   he_plain_clear(plain);
-  uint8_t *room = he_buffer_grow(plain, bits->packed.count * params->slots);
+  uint8_t *room =
+      he_buffer_grow(plain, bits->packed.count * he_packing_slots(params, bits->packed.packing));
   if (!room)
     return HE_FAIL_MEMORY(&ev->work.error);
   return he_owner_of(params)->decrypt(opened, room, noise_bits, &bits->packed, &ev->work);

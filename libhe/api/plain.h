@@ -23,8 +23,8 @@ void he_plain_split(uint8_t *plain, size_t stride, const he_type *type, mpz_srcp
 he_status he_plain_join(mpz_t out, const he_type *type, const uint8_t *plain, size_t stride,
                         he_error *error);
 
-/* Appends `count` fresh bits, as he_bits_read reads them. */
-he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
+/* Appends `count` fresh bits or slices, as he_bits_read reads them. */
+he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key, he_packing packing,
                            const uint8_t *plain, size_t count);
 /* Replaces what `plain` holds with a byte for each slot of each bit. Release it with
  * he_plain_clear. `noise_bits` may be NULL. */

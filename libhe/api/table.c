@@ -4,6 +4,8 @@
 #include "api/evaluator.h"
 #include "api/int.h"
 #include "base/memory.h"
+#include "table/layout.h"
+#include "table/likeness.h"
 #include "table/writer.h"
 
 static he_status describe_values(he_schema *schema, he_buffer *chunk, const char *const *names,
@@ -53,6 +55,15 @@ he_status he_table_of_values(he_evaluator *ev, he_table **out, const char *const
   return status;
 }
 
+static he_status choose_packing(he_evaluator *ev, he_packing *out, const he_params *params,
+                                const he_schema *schema, uint64_t rows) {
+  /* Single values are encrypted one by one. */
+  uint64_t bits = schema->single ? 0 : he_schema_row_bits(schema);
+  for (size_t i = 0; i < schema->column_count; i++)
+    bits = HE_MAX(bits, schema->columns[i].bits);
+  return he_layout_choose(out, ev->layout, params, HE_SECRET_KEY, bits, rows, &ev->work.error);
+}
+
 static he_status sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,
                         const char *const *names, const char *const *types, size_t count,
                         bool public_missing) {
@@ -70,8 +81,11 @@ static he_status sketch(he_evaluator *ev, he_table **out, const he_params *param
     he_schema_hide_missing(&schema);
   if (status == HE_OK)
     status = he_schema_seal(&schema, error);
+  he_packing packing = HE_PACKED_WHOLE;
   if (status == HE_OK)
-    status = he_table_declare(out, &schema, HE_MAX(rows, 1), false, error);
+    status = choose_packing(ev, &packing, params, &schema, rows);
+  if (status == HE_OK)
+    status = he_table_declare(out, &schema, HE_MAX(rows, 1), he_packing_is_sliced(packing), error);
   he_schema_clear(&schema);
   return status;
 }
@@ -89,6 +103,15 @@ he_status he_table_sketch_public_missing(he_evaluator *ev, he_table **out, const
   return sketch(ev, out, params, rows, names, types, count, true);
 }
 
+he_status he_table_sketch_like(he_evaluator *ev, he_table **out, const he_params *params,
+                               const he_table *like) {
+  HE_ENTER(ev, out && params && like);
+  HE_TRY(he_table_check_real(like, &ev->work.error));
+  he_packing packing;
+  HE_TRY(choose_packing(ev, &packing, params, &like->schema, like->rows));
+  return he_table_likeness(out, like, params, packing, &ev->work.error);
+}
+
 const he_params *he_table_params(const he_table *table) {
   return table ? &table->schema.params : NULL;
 }
@@ -99,6 +122,14 @@ const char *he_table_fingerprint(const he_table *table) {
 
 uint64_t he_table_bytes(const he_table *table) {
   return table ? table->stored_bytes : 0;
+}
+
+he_layout he_table_layout(const he_table *table) {
+  if (!table)
+    return HE_LAYOUT_AUTOMATIC;
+  if (!table->has_slices)
+    return HE_LAYOUT_COMPACT;
+  return table->has_others ? HE_LAYOUT_MIXED : HE_LAYOUT_PACKED;
 }
 
 bool he_table_is_single(const he_table *table) {

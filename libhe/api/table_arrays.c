@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "api/evaluator.h"
+#include "api/table_decrypt.h"
 #include "base/memory.h"
 #include "table/table.h"
 
@@ -76,14 +76,14 @@ he_status he_table_decrypt_arrays(he_evaluator *ev, const he_array *columns, siz
                      schema->columns[i].name);
   }
   sink s = {.schema = schema, .arrays = columns};
-  const he_status status = he_table_decrypt_labelled(ev, secret_key, table, store_row, &s);
+  const he_status status = he_table_decrypt_columns(ev, secret_key, table, columns, store_row, &s);
   return s.status == HE_OK ? status : HE_FAIL(error, s.status, "%s", s.cause.message);
 }
 
 static he_status gather_labels(he_buffer *out, he_chunk *chunk, const he_table *table,
                                he_error *error) {
   for (size_t index = 0; index < table->chunk_count; index++) {
-    HE_TRY(he_table_read_chunk(chunk, table, index, error));
+    HE_TRY(he_table_read_outline(chunk, table, index, error));
     for (size_t row = 0; row < chunk->rows; row++)
       for (size_t i = 0; i < table->schema.label_count; i++)
         he_buffer_put_text(out, he_chunk_label(chunk, row, i));

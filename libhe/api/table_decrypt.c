@@ -1,3 +1,5 @@
+#include "api/table_decrypt.h"
+
 #include "api/key.h"
 #include "api/plain.h"
 #include "base/memory.h"
@@ -7,6 +9,7 @@ typedef struct {
   he_evaluator *ev;
   const he_key *key;
   const he_schema *schema;
+  const he_array *wanted;
   he_labelled_row_fn *row;
   void *context;
   he_chunk chunk;
@@ -15,13 +18,18 @@ typedef struct {
   mpz_srcptr *cells; /* [column] */
 } decryptor;
 
+static bool is_wanted(const decryptor *d, size_t column) {
+  return !d->wanted || d->wanted[column].values;
+}
+
 static he_status deliver_row(decryptor *d, uint32_t row) {
-  const size_t slots = d->schema->params.slots;
   const size_t block = row / d->chunk.block_rows, slot = row % d->chunk.block_rows;
   for (size_t i = 0; i < d->schema->column_count; i++) {
     const he_column *column = &d->schema->columns[i];
+    const he_cells *cells = &d->chunk.columns[i];
+    const size_t slots = he_packing_slots(&d->schema->params, cells->bits.packed.packing);
     const he_status status =
-        he_cell_is_missing(&d->chunk.columns[i], row)
+        !is_wanted(d, i) || he_cell_is_missing(cells, row)
             ? HE_ERR_NA
             : he_plain_join(d->values[i], &column->type,
                             d->plain[i].bytes + block * column->bits * slots + slot, slots,
@@ -49,7 +57,8 @@ static he_status decrypt_all(decryptor *d, const he_table *table) {
       work->progress_from = (double)(index * d->schema->column_count + i) / runs;
       work->progress_width = 1 / runs;
       HE_TRY(he_work_progress(work, 0));
-      HE_TRY(he_plain_decrypt(d->ev, &d->plain[i], NULL, d->key, &d->chunk.columns[i].bits));
+      if (is_wanted(d, i))
+        HE_TRY(he_plain_decrypt(d->ev, &d->plain[i], NULL, d->key, &d->chunk.columns[i].bits));
     }
     for (uint32_t row = 0; row < d->chunk.rows; row++)
       HE_TRY(deliver_row(d, row));
@@ -57,9 +66,9 @@ static he_status decrypt_all(decryptor *d, const he_table *table) {
   return HE_OK;
 }
 
-he_status he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key,
-                                    const he_table *table, he_labelled_row_fn *row, void *context) {
-  HE_ENTER(ev, secret_key && table && row);
+he_status he_table_decrypt_columns(he_evaluator *ev, const he_key *secret_key,
+                                   const he_table *table, const he_array *wanted,
+                                   he_labelled_row_fn *row, void *context) {
   he_error *error = &ev->work.error;
   const void *opened;
   HE_TRY(he_table_check_real(table, error));
@@ -70,6 +79,7 @@ he_status he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key,
   decryptor d = {.ev = ev,
                  .key = secret_key,
                  .schema = &table->schema,
+                 .wanted = wanted,
                  .row = row,
                  .context = context,
                  .plain = he_alloc(count, sizeof *d.plain),
@@ -88,6 +98,12 @@ he_status he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key,
   he_free((void *)d.cells);
   he_chunk_clear(&d.chunk);
   return status;
+}
+
+he_status he_table_decrypt_labelled(he_evaluator *ev, const he_key *secret_key,
+                                    const he_table *table, he_labelled_row_fn *row, void *context) {
+  HE_ENTER(ev, secret_key && table && row);
+  return he_table_decrypt_columns(ev, secret_key, table, NULL, row, context);
 }
 
 typedef struct {

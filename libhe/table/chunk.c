@@ -98,26 +98,16 @@ uint32_t he_packed_chunk_blocks(double block_bytes) {
                                                                         : 1;
 }
 
-double he_fresh_block_bytes(const he_schema *schema, he_packing packing) {
-  const he_params *params = &schema->params;
-  /* Fresh bits share seeds and masks, so they are measured in a long run. */
-  const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
-  double bits = 0;
-  for (size_t i = 0; i < schema->column_count; i++)
-    bits += (double)schema->columns[i].bits;
-  return bits * bit_bytes;
+uint32_t he_fresh_block_rows(const he_schema *schema, he_packing packing) {
+  return schema->single ? 1 : he_packing_slots(&schema->params, packing);
 }
 
 uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing) {
-  const double block_bytes = he_fresh_block_bytes(schema, packing);
-  const uint32_t blocks = he_packing_is_sliced(packing)
-                              ? he_packed_chunk_blocks(block_bytes)
-                              : he_chunk_blocks(&schema->params, block_bytes);
-  return blocks * he_packing_slots(&schema->params, packing);
-}
-
-he_packing he_fresh_packing(const he_params *params, he_kind kind, bool is_packed) {
-  if (!is_packed)
-    return params->encrypted_by[kind];
-  return kind == HE_SECRET_KEY ? HE_PACKED_SLICES_SECRET : HE_PACKED_SLICES_PUBLIC;
+  const he_params *params = &schema->params;
+  /* Fresh bits share seeds and masks, so they are measured in a long run. */
+  const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
+  const double block_bytes = (double)he_schema_row_bits(schema) * bit_bytes;
+  const uint32_t blocks = he_packing_is_sliced(packing) ? he_packed_chunk_blocks(block_bytes)
+                                                        : he_chunk_blocks(params, block_bytes);
+  return blocks * he_fresh_block_rows(schema, packing);
 }

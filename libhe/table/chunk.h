@@ -59,10 +59,8 @@ uint64_t he_chunk_full_bytes(const he_chunk *chunk, const he_schema *schema);
 uint32_t he_chunk_blocks(const he_params *params, double block_bytes);
 /* The same for a packed chunk. */
 uint32_t he_packed_chunk_blocks(double block_bytes);
-/* What a block of fresh rows takes, and how many rows a full chunk of them has. */
-double he_fresh_block_bytes(const he_schema *schema, he_packing packing);
+/* How many fresh rows a block has, and a full chunk. */
+uint32_t he_fresh_block_rows(const he_schema *schema, he_packing packing);
 uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing);
-/* What a secret or a public key writes. */
-he_packing he_fresh_packing(const he_params *params, he_kind kind, bool is_packed);
 
 #endif

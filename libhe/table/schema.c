@@ -147,6 +147,13 @@ he_status he_schema_seal(he_schema *schema, he_error *error) {
   return HE_OK;
 }
 
+uint64_t he_schema_row_bits(const he_schema *schema) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < schema->column_count; i++)
+    bits += schema->columns[i].bits;
+  return bits;
+}
+
 const he_column *he_schema_find(const he_schema *schema, const char *name) {
   const he_column wanted = {.name = (char *)name}, *key = &wanted;
   const he_column *const *found =

@@ -45,6 +45,8 @@ he_status he_schema_add_typed(he_schema *schema, const char *name, const char *t
 void he_schema_hide_missing(he_schema *schema);
 /* Ends the columns: there must be some, and no two with one name. */
 he_status he_schema_seal(he_schema *schema, he_error *error);
+/* What a row stores, with any NA bits. */
+uint64_t he_schema_row_bits(const he_schema *schema);
 /* Without regard to letter case; -1 if there is none. */
 int he_schema_find_label(const he_schema *schema, const char *heading);
 /* NULL if there is none. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "table/layout.h"
 
 void he_table_free(he_table *table) {
   if (!table)
@@ -11,6 +12,8 @@ void he_table_free(he_table *table) {
   he_input_close(&table->input);
   he_buffer_clear(&table->memory);
   he_free(table->origin);
+  for (size_t i = 0; !table->is_sketch && i < table->chunk_count; i++)
+    he_free(table->chunks[i].outline.parts);
   he_free(table->chunks);
   he_free(table->summaries);
   he_free(table);
@@ -45,6 +48,7 @@ static void summarise(he_table *table, const he_chunk *chunk) {
         is_first || table->summaries[i].packing == packing ? packing : HE_PACKED_WHOLE;
     if (is_first)
       table->summaries[i].first_run = he_bits_id(&chunk->columns[i].bits, &table->schema.params);
+    *(he_packing_is_sliced(packing) ? &table->has_slices : &table->has_others) = true;
     table->summaries[i].noise = HE_MAX(table->summaries[i].noise, noise);
     for (uint32_t row = 0; row < chunk->rows; row++)
       table->summaries[i].missing += he_cell_is_missing(&chunk->columns[i], row);
@@ -53,15 +57,29 @@ static void summarise(he_table *table, const he_chunk *chunk) {
 
 static he_status add_chunk(he_table *table, he_chunk *chunk, he_cursor cursor, he_digest checksum,
                            he_error *error) {
-  HE_TRY(he_chunk_parse(chunk, &table->schema, false, error));
+  HE_TRY(he_chunk_parse(chunk, &table->schema, table->bounds_only, error));
   if (!he_reserve(&table->chunks, &table->chunk_capacity, table->chunk_count + 1,
                   sizeof *table->chunks))
     return HE_FAIL_MEMORY(error);
-  table->chunks[table->chunk_count++] = (he_chunk_entry){
-      cursor, checksum, chunk->rows, chunk->block_rows, table->rows, chunk->is_packed};
+  he_chunk_entry *entry = &table->chunks[table->chunk_count++];
+  *entry = (he_chunk_entry){cursor,
+                            checksum,
+                            chunk->rows,
+                            chunk->block_rows,
+                            table->rows,
+                            .is_packed = chunk->is_packed,
+                            .payload_bytes = chunk->payload.size};
+  if (chunk->is_packed && !table->bounds_only)
+    HE_TRY(he_outline_find(&entry->outline, chunk, &table->schema, error));
   table->packed_rows += chunk->is_packed ? chunk->rows : 0;
   table->rows += chunk->rows;
-  table->largest_chunk_bytes = HE_MAX(table->largest_chunk_bytes, chunk->payload.size);
+  const uint64_t absent_bytes = table->bounds_only
+                                    ? he_chunk_full_bytes(chunk, &table->schema) -
+                                          HE_SECTION_FRAME_BYTES - chunk->payload.size
+                                    : 0;
+  table->stored_bytes += absent_bytes;
+  table->largest_chunk_bytes =
+      HE_MAX(table->largest_chunk_bytes, chunk->payload.size + absent_bytes);
   summarise(table, chunk);
   return table->rows > HE_MAX_ROWS ? HE_FAIL_LENGTH(error) : HE_OK;
 }
@@ -86,7 +104,7 @@ static he_status scan(he_table *table, he_chunk *chunk, he_error *error) {
     return HE_FAIL_LENGTH(error);
   HE_TRY(he_reader_finish(&end, error));
   table->digest = cursor.chain;
-  table->stored_bytes = table->input.size;
+  table->stored_bytes += table->input.size;
   return he_cursor_check_end(&cursor, &table->input, error);
 }
 
@@ -127,20 +145,32 @@ he_status he_table_open_output(he_table **out, const he_output *output, he_error
   return hand_over(out, table, status, error);
 }
 
-he_status he_table_adopt(he_table **out, he_buffer *bytes, he_error *error) {
-  he_table *table = bytes->failed ? NULL : new_table("a table in memory");
+static he_status adopt(he_table **out, he_buffer *bytes, const char *origin, bool bounds_only,
+                       he_error *error) {
+  he_table *table = bytes->failed ? NULL : new_table(origin);
   if (!table) {
     he_buffer_clear(bytes);
     return HE_FAIL_MEMORY(error);
   }
+  table->bounds_only = bounds_only;
   table->memory = *bytes;
   *bytes = (he_buffer){0};
   table->input = he_input_of_memory(table->memory.bytes, table->memory.size);
   return hand_over(out, table, check_whole(table, error), error);
 }
 
+he_status he_table_adopt(he_table **out, he_buffer *bytes, he_error *error) {
+  return adopt(out, bytes, "a table in memory", false, error);
+}
+
+he_status he_table_adopt_bounds(he_table **out, he_buffer *bytes, const char *origin,
+                                he_error *error) {
+  return adopt(out, bytes, origin, true, error);
+}
+
 he_status he_table_check_real(const he_table *table, he_error *error) {
-  return table->is_sketch ? HE_FAIL(error, HE_ERR_ARGUMENT, "a sketch has no ciphertexts") : HE_OK;
+  return table->bounds_only ? HE_FAIL(error, HE_ERR_ARGUMENT, "a sketch has no ciphertexts")
+                            : HE_OK;
 }
 
 he_chunk_entry he_table_chunk_entry(const he_table *table, size_t index) {
@@ -194,21 +224,19 @@ he_status he_table_declare(he_table **out, he_schema *schema, uint64_t rows, boo
   }
   table->schema = *schema;
   *schema = (he_schema){0};
-  table->is_sketch = true;
+  table->is_sketch = table->bounds_only = true;
   table->rows = rows;
   table->chunks = he_alloc(1, sizeof *table->chunks);
   table->summaries = he_alloc(table->schema.column_count, sizeof *table->summaries);
   if (!table->chunks || !table->summaries)
     return hand_over(out, table, HE_FAIL_MEMORY(error), error);
 
-  const he_params *params = &table->schema.params;
-  const bool single = table->schema.single;
-  table->sketch_packing = he_fresh_packing(params, HE_SECRET_KEY, is_packed);
+  table->sketch_packing = he_fresh_packing(&table->schema.params, HE_SECRET_KEY, is_packed);
   const uint32_t chunk_rows = he_chunk_fresh_rows(&table->schema, table->sketch_packing);
   table->chunks[0] =
       (he_chunk_entry){.rows = chunk_rows,
-                       .block_rows = single ? 1 : he_packing_slots(params, table->sketch_packing),
-                       .is_packed = is_packed && !single};
+                       .block_rows = he_fresh_block_rows(&table->schema, table->sketch_packing),
+                       .is_packed = is_packed && !table->schema.single};
   table->packed_rows = table->chunks[0].is_packed ? rows : 0;
   table->chunk_count = (rows + chunk_rows - 1) / chunk_rows;
   he_chunk chunk = {0};
@@ -223,20 +251,49 @@ static he_status check_unchanged(const he_digest *now, const he_digest *then, he
   return HE_OK;
 }
 
-he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index, he_error *error) {
+static he_status read_payload(he_buffer *out, const he_table *table, const he_chunk_entry *entry,
+                              he_error *error) {
+  he_cursor cursor = entry->cursor;
+  if (table->input.is_file) {
+    HE_TRY(he_section_expect(HE_SECTION_ROWS, out, &cursor, &table->input, error));
+    return check_unchanged(&cursor.chain, &entry->checksum, error);
+  }
+  /* The table's own memory was checked when it was adopted, and cannot have changed. */
+  he_buffer_reset(out);
+  he_buffer_put(out, table->memory.bytes + cursor.offset + HE_SECTION_HEAD_BYTES,
+                entry->payload_bytes);
+  return he_buffer_status(out, error);
+}
+
+static he_status read_outline(he_buffer *out, const he_table *table, const he_chunk_entry *entry,
+                              he_error *error) {
+  he_digest checksum;
+  HE_TRY(he_outline_read(out, &checksum, &entry->outline, &table->schema, &table->input,
+                         entry->cursor.offset + HE_SECTION_HEAD_BYTES, error));
+  return check_unchanged(&checksum, &entry->outline.checksum, error);
+}
+
+static he_status read_chunk(he_chunk *out, const he_table *table, size_t index,
+                            bool outline_will_do, he_error *error) {
   if (table->is_sketch)
     return declared_chunk(out, table, index, error);
   const he_chunk_entry *entry = &table->chunks[index];
-  he_cursor cursor = entry->cursor;
-  he_status status =
-      he_section_expect(HE_SECTION_ROWS, &out->payload, &cursor, &table->input, error);
+  const bool is_outline = outline_will_do && entry->outline.parts;
+  he_status status = (is_outline ? read_outline : read_payload)(&out->payload, table, entry, error);
   if (status == HE_OK)
-    status = check_unchanged(&cursor.chain, &entry->checksum, error);
-  if (status == HE_OK)
-    status = he_chunk_parse(out, &table->schema, false, error);
+    status = he_chunk_parse(out, &table->schema, is_outline || table->bounds_only, error);
   if (status != HE_OK)
     he_error_prefix(error, table->origin);
   return status;
+}
+
+he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index, he_error *error) {
+  return read_chunk(out, table, index, false, error);
+}
+
+he_status he_table_read_outline(he_chunk *out, const he_table *table, size_t index,
+                                he_error *error) {
+  return read_chunk(out, table, index, true, error);
 }
 
 static he_status copy_sections(he_output *output, const he_table *table, he_buffer *payload,

@@ -93,6 +93,20 @@ HE_API void he_evaluator_set_portable(he_evaluator *ev, bool portable);
 /* Draws all later keys and encryptions from `seed`: repeatable, and so no secret at all. */
 HE_API void he_evaluator_seed_insecure(he_evaluator *ev, uint64_t seed);
 
+/* How fresh ciphertexts are stored on secure-128. Results are the same either way. */
+typedef enum he_layout {
+  /* Packed for a table of over 256 rows, if the keys can and it is not too wide; else compact. */
+  HE_LAYOUT_AUTOMATIC = 0,
+  HE_LAYOUT_COMPACT = 1, /* four bytes a bit, and a gate for each row */
+  /* A ciphertext holds one bit of 16,384 rows, and a gate serves them all. It takes 0.86 MB, or
+   * twice that under the public key, and a row or a single value may take 400 MB. */
+  HE_LAYOUT_PACKED = 2,
+  HE_LAYOUT_MIXED = 3 /* only from he_table_layout */
+} he_layout;
+
+/* For all later encoders, single values and sketches. Those fail if they cannot be packed. */
+HE_CALL he_evaluator_set_layout(he_evaluator *ev, he_layout layout);
+
 /* Is told how much of a long call is done, from 0 to 1, on any thread but one at a time.
  * Returning false cancels the call. It must not use the evaluator or the call's key. */
 typedef bool he_progress_fn(void *context, double done);
@@ -390,11 +404,16 @@ HE_CALL he_table_sketch(he_evaluator *ev, he_table **out, const he_params *param
 HE_CALL he_table_sketch_public_missing(he_evaluator *ev, he_table **out, const he_params *params,
                                        uint64_t rows, const char *const *names,
                                        const char *const *types, size_t count);
+/* A sketch of `like` as if it were encrypted again under `params`, with its labels. */
+HE_CALL he_table_sketch_like(he_evaluator *ev, he_table **out, const he_params *params,
+                             const he_table *like);
 HE_API void he_table_free(he_table *table);
 
 HE_API const he_params *he_table_params(const he_table *table);
 HE_API const char *he_table_fingerprint(const he_table *table);
 HE_API uint64_t he_table_bytes(const he_table *table); /* stored */
+/* Compact, packed or mixed. */
+HE_API he_layout he_table_layout(const he_table *table);
 /* True for single values, which count as one row. */
 HE_API bool he_table_is_single(const he_table *table);
 HE_API uint64_t he_table_rows(const he_table *table);
