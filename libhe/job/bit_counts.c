@@ -1,6 +1,6 @@
 #include "job/bit_counts.h"
 
-#include "arith/arith.h"
+#include "arith/weighted_sum.h"
 #include "base/verify.h"
 
 /* How many ciphertexts hold each bit. */
@@ -65,57 +65,37 @@ he_status he_bit_counts_add(he_bit_counts *counts, const he_bit_counts *added,
   return status;
 }
 
-/* The terms of one sum. Term i is words[2i] times words[2i + 1]. */
-typedef struct {
-  he_builder *builder;
-  he_term *terms;
-  he_word *words;
-  size_t count;
-} term_list;
-
-static void add_term(term_list *list, he_wire wire, const mpz_t weight, uint32_t times) {
-  he_word *bit = &list->words[2 * list->count], *factor = bit + 1;
-  he_type_set_bits(&bit->type, 1, false);
-  he_word_of_wires(list->builder, bit, &bit->type, &wire);
-  mpz_mul_ui(factor->type.low, weight, times);
-  he_word_constant(list->builder, factor, factor->type.low);
-  list->terms[list->count++] = (he_term){.x = bit, .y = factor};
-}
-
-static void list_terms(term_list *list, he_bound_circuit *bound, const he_bit_counts *counts,
+static void list_terms(he_weighted_sum *out, he_bound_circuit *bound, const he_bit_counts *counts,
                        const he_word *singles) {
   const he_counted_sum *sum = counts->sum;
   const uint32_t copies = copies_for(counts->rows);
-  for (size_t i = 0; i < he_bit_counts_size(sum, counts->rows); i++)
-    add_term(list,
-             he_bound_circuit_load_tally(bound, &counts->tallies.bits, i, sum->packing,
-                                         counts->rows / copies),
-             sum->columns->terms[i / copies].weight, 1);
+  for (size_t i = 0; i < he_bit_counts_size(sum, counts->rows); i++) {
+    const he_wire tally = he_bound_circuit_load_tally(bound, &counts->tallies.bits, i, sum->packing,
+                                                      counts->rows / copies);
+    he_weighted_sum_add(out, &tally, 1, sum->columns->terms[i / copies].weight, 1);
+  }
   for (size_t i = 0; i < sum->singles->count; i++) {
     const he_weighted_bit *term = &sum->singles->terms[i];
-    add_term(list, he_word_bit(&singles[term->input], term->bit), term->weight, counts->rows);
+    const he_wire bit = he_word_bit(&singles[term->input], term->bit);
+    he_weighted_sum_add(out, &bit, 1, term->weight, counts->rows);
   }
-  add_term(list, HE_ONE, sum->columns->constant, counts->rows);
+  he_weighted_sum_add(out, &(he_wire){HE_ONE}, 1, sum->columns->constant, counts->rows);
 }
 
 static void build_sum(he_bound_circuit *bound, he_word *out, const he_bit_counts *counts,
                       const he_job_inputs *inputs, const he_result *result) {
-  const size_t most =
-      he_bit_counts_size(counts->sum, counts->rows) + counts->sum->singles->count + 1;
-  term_list list = {&bound->builder, he_alloc(most, sizeof(he_term)), he_words_new(2 * most), 0};
+  he_weighted_sum sum = {.builder = &bound->builder};
   he_word *singles = he_words_new(inputs->input_count);
   he_fold_block_type(&out->type, result, counts->rows, 1);
-  if (list.terms && list.words && singles) {
+  if (singles) {
     he_circuit_set_part(bound->builder.circuit, result->part);
     he_job_inputs_load_singles(inputs, bound, singles);
-    list_terms(&list, bound, counts, singles);
-    he_arith_sum(&bound->builder, out, list.terms, list.count);
+    list_terms(&sum, bound, counts, singles);
+    he_weighted_sum_finish(&sum, out);
   } else {
     he_circuit_fail(bound->builder.circuit, HE_ERR_MEMORY);
   }
   he_words_free(singles, inputs->input_count);
-  he_words_free(list.words, 2 * most);
-  he_free(list.terms);
 }
 
 he_status he_bit_counts_read_out(he_partial *out, const he_bit_counts *counts,
