@@ -9,8 +9,7 @@
 enum { COORDINATOR = 0 };
 
 /* An order is a chunk to compute, or one of these. */
-#define ORDER_NEXT_PASS (UINT64_MAX - 2) /* send the bytes; a size and the start of a pass follow \
-                                          */
+#define ORDER_NEXT_PASS (UINT64_MAX - 2) /* send the bytes; a size and a pass's start follow */
 #define ORDER_WAIT (UINT64_MAX - 1)      /* send the bytes; another order will follow */
 #define ORDER_STOP UINT64_MAX
 
