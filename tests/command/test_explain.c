@@ -50,10 +50,11 @@ START_TEST(rows_stand_in_for_a_file) {
   assert_same_counts(
       "he explain --json --preset paper-1024 --decimals 1 --rows 100 'mean(x*x)' x:u4", run);
   const double alone = number_at(
-      json_from("he explain --json --preset paper-1024 --rows 64 'x/x' x:u8"), "denoises");
+      json_from("he explain --json --preset paper-1024 --rows 64 'x/y' x:u8 y:u8"), "denoises");
   ck_assert(
-      number_at(json_from("he explain --json --preset paper-1024 --rows 64 --slots 8 'x/x' x:u8"),
-                "denoises") < alone / 4);
+      number_at(
+          json_from("he explain --json --preset paper-1024 --rows 64 --slots 8 'x/y' x:u8 y:u8"),
+          "denoises") < alone / 4);
   is_refused((refusal){"he explain --preset toy x t.he", 2, "t.he is on paper-1024"});
 }
 END_TEST
