@@ -11,6 +11,7 @@
 #include "job/piece.h"
 #include "job/results.h"
 #include "job/row_facts.h"
+#include "job/tally_choice.h"
 
 typedef enum { NOT_STARTED, STARTED, ENDED } stage;
 
@@ -56,6 +57,7 @@ static he_status set_up(he_job *job, const he_program *program, const he_table *
   HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, choices,
                                error));
   HE_TRY(he_row_facts_check_texts(&job->program, error));
+  HE_TRY(he_tally_choice_make(&job->program, error));
   HE_TRY(he_partition_init(&job->partition, &job->program, error));
   HE_TRY(he_pass_begin(&job->pass, &job->partition, 0, NULL, false, error));
   job->done = he_alloc(job->partition.piece_count, sizeof *job->done);

@@ -72,6 +72,12 @@ void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
   need_memory(cost, other->parts[0].counters.figures[HE_MEMORY_BYTES]);
 }
 
+double he_cost_denoises(const he_cost *cost, const he_params *params) {
+  he_counters counters = {0};
+  count_gates(&counters, cost->parts[0].gates, params);
+  return counters.figures[HE_DENOISES];
+}
+
 he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work) {
   double seconds[HE_GATE_KINDS], total = 0;
   memcpy(seconds, params->gate_cost, sizeof seconds);

@@ -35,6 +35,8 @@ void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads, d
 void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params);
 /* Adds another with the same parts, as if its runs came afterwards, `times` over. */
 void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times);
+/* Of the whole, finished or not. */
+double he_cost_denoises(const he_cost *cost, const he_params *params);
 /* Turns the gates into counts, and into seconds on this machine. */
 he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work);
 

@@ -18,6 +18,7 @@ typedef struct {
   he_counted_sums counted;
   he_carried carried;
 
+  bool without_tallies; /* job/tally_choice found adders cheaper, so `counted` is empty */
   bool folds; /* it has column functions, whose values for one row are the results of `rows` */
   int *output_places; /* [output]: to mark it with, or negative to keep its own */
   /* The public labels of the results: those that group or, row by row, all of them. */

@@ -116,10 +116,10 @@ static he_status estimate(estimator *e, const he_partition *whole) {
   figures[HE_MEMORY_BYTES] += held;
   figures[HE_OUTPUT_BYTES] = (double)e->results.bytes;
   figures[HE_BITS] = (double)he_type_bits(&e->results.schema.columns[0].type);
-  return he_cost_finish(cost, program->params, e->machine.work);
+  return HE_OK;
 }
 
-he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work) {
+he_status he_job_count_gates(he_cost **out, const he_partition *partition, he_work *work) {
   he_cost *cost = he_source_new_cost(partition->program->source);
   estimator e = {.machine = {partition->program->params, .cost = cost, .work = work}};
   const he_status status = cost ? estimate(&e, partition) : HE_FAIL_MEMORY(&work->error);
@@ -134,5 +134,16 @@ he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work 
   clear_costed(&e.usual);
   clear_costed(&e.last);
   he_piece_rows_clear(&e.rows);
+  return status;
+}
+
+he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work) {
+  he_cost *cost;
+  HE_TRY(he_job_count_gates(&cost, partition, work));
+  const he_status status = he_cost_finish(cost, partition->program->params, work);
+  if (status == HE_OK)
+    *out = cost;
+  else
+    he_free(cost);
   return status;
 }

@@ -4,6 +4,8 @@
 
 #include "job/partition.h"
 
+/* Leaves the cost to be finished, so no gate is timed. */
+he_status he_job_count_gates(he_cost **out, const he_partition *partition, he_work *work);
 he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work);
 
 #endif

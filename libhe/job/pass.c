@@ -24,6 +24,8 @@ he_status he_pass_begin(he_pass *pass, const he_partition *whole, size_t index, 
                             he_bound_program_carried_bits(program), program->params, bounds_only,
                             error));
   }
+  if (program->without_tallies)
+    return HE_OK;
   return he_counted_sums_init(&program->counted, &program->inputs, &program->rows, program->params,
                               error);
 }

@@ -204,6 +204,7 @@ static he_status compute_folds(piece_circuit *c, he_piece_result *out) {
 static he_status compute(piece_circuit *c, he_piece_result *out) {
   he_error *error = &c->machine->work->error;
   HE_TRY(he_bound_circuit_init(&c->bound, c->program->params, error));
+  c->bound.without_tallies = c->program->without_tallies;
   HE_TRY(he_row_facts_find(&c->facts, c->program, c->stored, error));
   return c->program->folds ? compute_folds(c, out) : compute_rows(c, &out->chunk);
 }

@@ -30,7 +30,7 @@ static bool has_id(const void *wanted, uint32_t input) {
 /* A tally needs independent noise, so a value that is loaded again is left to the adders. */
 static bool may_join_tallies(he_bound_circuit *bound, const he_bits *bits, size_t first) {
   const uint64_t id = he_bits_id(bits, bound->builder.params);
-  if (!bound->builder.params->tally[bits->packed.packing].bits ||
+  if (bound->without_tallies || !bound->builder.params->tally[bits->packed.packing].bits ||
       he_circuit_failed(bound->builder.circuit))
     return false;
   if (!id)

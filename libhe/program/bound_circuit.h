@@ -12,6 +12,7 @@ typedef struct {
   he_builder builder;
   he_input_list inputs;
   he_index fresh_runs;         /* the first input from each, by its identity */
+  bool without_tallies;        /* set it before loading, to leave all sums to adders */
   bool is_priced, tallies_pay; /* for the program that is applied */
   he_wire *arguments;          /* for the next he_bound_circuit_apply */
   size_t argument_count, argument_capacity;

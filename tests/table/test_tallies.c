@@ -218,6 +218,26 @@ START_TEST(declared_rows_cost_what_stored_ones_do) {
 }
 END_TEST
 
+START_TEST(a_few_rows_take_no_more_denoises_than_adders_do) {
+  /* The counts are those of 0.1.0, which had no tallies. */
+  static const struct {
+    const char *text, *totals;
+    int rows, denoises;
+  } cases[] = {{"sum(u16(x))", "131069\n", 3, 19},
+               {"sum(u16(x))", "131072\n", 5, 29},
+               {"sum(u64(x))", "36893488147419103232\n", 5, 77},
+               {"sum(x*257)", "-771\n", 2, 18}};
+  party p = party_new(ON_LATTICE);
+  for (size_t i = 0; i < HE_COUNT_OF(cases); i++) {
+    he_table *table = column_of(&p, p.secret, "i3", cases[i].rows, -2, 5, 0);
+    ck_assert_str_eq(print_job(&p, cases[i].text, &table, 1), cases[i].totals);
+    ck_assert_double_le(denoises(&p), cases[i].denoises);
+    he_table_free(table);
+  }
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_column_of_ones_is_counted_on_each_side_of_a_full_tally, 0, 2);
   tcase_add_loop_test(tests, linear_sums_skip_missing_cells_in_each_group, 0, 5);
@@ -225,6 +245,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_narrow_signed_column_pools_with_a_wide_one);
   tcase_add_test(tests, tables_with_the_same_noise_do_not_share_a_tally);
   tcase_add_test(tests, one_value_in_many_stacked_files_does_not_share_a_tally);
+  tcase_add_test(tests, a_few_rows_take_no_more_denoises_than_adders_do);
   tcase_add_test(tests, a_checkpoint_keeps_tallies_unread);
   tcase_add_loop_test(tests, declared_rows_cost_what_stored_ones_do, 0, 2);
 }
