@@ -121,8 +121,9 @@ static bool check_sum(void *context) {
 static bool run_sum(void *context) {
   suite_sum *sum = context;
   const suite_column *column = sum->column;
-  const char *const arguments[] = {"--key",   column->key_path,   "--out", column->output_path,
-                                   "sum(rr)", column->input_path, NULL};
+  const char *program = sum->by_gates ? "sum(rr + (rr >= 1792))" : "sum(rr)";
+  const char *const arguments[] = {"--key", column->key_path,   "--out", column->output_path,
+                                   program, column->input_path, NULL};
   double peak = 0;
   const bool ok = suite_run_command(column->bench, &peak, sum->command, arguments, sum->threads);
   bench_samples_add(&sum->peak_bytes, peak);

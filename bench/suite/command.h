@@ -31,6 +31,7 @@ typedef struct {
   const suite_column *column;
   const char *command[SUITE_COMMAND_WORDS]; /* such as he and run; ends with NULL */
   unsigned threads;
+  bool by_gates; /* gives each row gates that leave its value alone, so that no tally serves */
   bench_samples peak_bytes; /* of each run */
 } suite_sum;
 

@@ -31,8 +31,8 @@ static bool measure(bench_session *bench, bench_samples seconds[CASES], const ch
   /* Open MPI would refuse two ranks on two hardware threads of one core. */
   setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", 0);
   suite_column column;
-  suite_sum jobs[CASES] = {{&column, {mpirun, "-n", "1", program}, .threads = 1},
-                           {&column, {mpirun, "-n", "2", program}, .threads = 1}};
+  suite_sum jobs[CASES] = {{&column, {mpirun, "-n", "1", program}, .threads = 1, .by_gates = true},
+                           {&column, {mpirun, "-n", "2", program}, .threads = 1, .by_gates = true}};
   const bench_task tasks[CASES] = {suite_sum_task(&jobs[0]), suite_sum_task(&jobs[1])};
   bool ok = suite_column_make(bench, &column, preset_of(bench), ROWS);
   bench_progress(bench, "summing the column on one rank and on two");
@@ -44,7 +44,8 @@ static bool measure(bench_session *bench, bench_samples seconds[CASES], const ch
 static void tabulate(bench_session *bench, const bench_samples seconds[CASES], const char *remedy) {
   bench_table *table = bench_table_new(bench, "ranks", "MPI ranks", "ranks|time");
   bench_note(table,
-             "All of mpirun and he-mpi, for the sum of %d u11 values on %s. Each rank has "
+             "All of mpirun and he-mpi, for a sum over %d rows of u11, with a comparison in each, "
+             "on %s. Each rank has "
              "one thread, and all are on this machine.",
              ROWS, preset_of(bench));
   for (size_t i = 0; i < CASES; i++) {
