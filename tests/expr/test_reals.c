@@ -54,8 +54,8 @@ END_TEST
 
 START_TEST(curves_reach_their_limits) {
   static const source extremes[] = {
-      {.text = "exp(x + 1e-100 * 1e-60), exp(-1e300), logistic(-1e300)",
-       .inputs = "x:340..341=341"},
+      {.text = "exp(x), exp(340 + y * 1e-100 * 1e-60), exp(-1e300), logistic(-1e300)",
+       .inputs = "x:340..341=341 y:u64=12345678901234567890"},
       {"log(x), log(1e-100), logistic(x / 7e90)", "x:0..99999999999999999999=12345",
        .decimals = 100}};
   for (size_t i = 0; i < HE_COUNT_OF(extremes); i++) {
