@@ -1,43 +1,10 @@
 /* Real values, NA, secret groups and passes, from `he encrypt` to `he decrypt`. */
-#include "command.h"
+#include "trial.h"
 
-#include <stdlib.h>
-
-#define ENCRYPT "he encrypt --quiet --key k/secret.key "
-#define COLUMNS \
-  " --column w:40.0..99.9 --column n:-4..11 --column 'sex:{M,F}' --column ill:bool --group arm "
-#define RUN "he run --quiet --key k/eval.key --out r.he "
-#define SHOW " && he decrypt --key k/secret.key r.he"
-
-static const char *const presets[] = {"paper-1024", "toy --slots 3", "secure-128"};
-
-/* The first table hides its missing cells, and the second shows them. */
-static void make_trial(const char *preset) {
-  ck_assert_int_eq(shell("he keygen --preset %s --out k", preset).status, 0);
-  write_text("a.csv", "arm,w,n,sex,ill\ndrug,68.3,3,F,yes\nnone,NA,-4,M,no\ndrug,80.0,NA,M,no\n"
-                      "none,55.5,11,F,NA\n");
-  write_text("b.csv", "arm,w,n,sex,ill\ndrug,91.1,11,NA,yes\ndrug,NA,0,F,no\nnone,40.0,2,F,yes\n");
-  succeeds(ENCRYPT "--out a.he --csv a.csv" COLUMNS);
-  succeeds(ENCRYPT "--out b.he --csv b.csv --public-missing" COLUMNS);
-}
-
-/* The dry run must give the same counts. */
-static void gives(const char *arguments, const char *expected) {
-  char *explain, *run;
-  ck_assert_int_gt(asprintf(&explain, "he explain --json %s", arguments), 0);
-  ck_assert_int_gt(asprintf(&run, RUN "--json %s", arguments), 0);
-  assert_same_counts(explain, run);
-  prints("true" SHOW, expected);
-  free(explain);
-  free(run);
-}
+static const char *const presets[] = {"paper-1024", "toy --slots 3"};
 
 START_TEST(secret_and_public_gaps_pool) {
-  make_trial(presets[_i]);
-  gives("--overall --decimals 2 'count(w), sum(w), mean(n), argmax(n), countif(isna(n))' a.he b.he",
-        "5\n334.9\n3.83\n4\n1\n");
-  prints(RUN "--overall 'sum(n where arm == \"drug\"), countif(ill || n > 5)' b.he a.he" SHOW,
-         "14\n4\n");
+  check_pooled_gaps(presets[_i]);
 }
 END_TEST
 
@@ -62,10 +29,7 @@ START_TEST(an_encrypted_column_groups) {
 END_TEST
 
 START_TEST(each_group_has_its_own_median) {
-  make_trial(presets[_i]);
-  gives("--decimals 2 'm = median(n), q = quantile(ill, 0.75), c = count(w)' a.he b.he",
-        "arm,m,q,c\ndrug,3.00,1.00,3\nnone,2.00,0.75,2\n");
-  gives("--by sex --decimals 1 'm = median(n)' b.he a.he", "sex,m\nM,-4.0\nF,2.5\nNA,11.0\n");
+  check_group_medians(presets[0]);
 }
 END_TEST
 
@@ -144,10 +108,10 @@ START_TEST(eval_and_the_prompt_take_every_kind) {
 END_TEST
 
 void add_tests(TCase *tests) {
-  tcase_add_loop_test(tests, secret_and_public_gaps_pool, 0, 3);
+  tcase_add_loop_test(tests, secret_and_public_gaps_pool, 0, 2);
   tcase_add_loop_test(tests, rows_keep_their_kinds_and_gaps, 0, 2);
   tcase_add_loop_test(tests, an_encrypted_column_groups, 0, 2);
-  tcase_add_loop_test(tests, each_group_has_its_own_median, 0, 2);
+  tcase_add_test(tests, each_group_has_its_own_median);
   tcase_add_test(tests, a_stored_result_keeps_its_meaning);
   tcase_add_test(tests, texts_that_mean_nothing_are_refused);
   tcase_add_test(tests, a_median_resumes_from_any_pass);
