@@ -12,13 +12,13 @@ packages_of() {
         libjansson-dev libedit-dev libcsv-dev libicu-dev libhts-dev zlib1g-dev \
         libopenmpi-dev openmpi-bin
       ;;
-    test) echo check git binutils gnuplot-nox time ;;
-    slow) echo plink2 valgrind ;;
+    test) echo check git binutils gnuplot-nox time python3 ;;
+    slow) echo plink2 valgrind python3-pandas ;;
     bench) echo gnuplot-nox time ;;
     calibration) echo fplll-tools ;;
     package) echo dpkg-dev file ;;
     clang) echo clang libomp-dev libclang-rt-dev ;;
-    lint) echo clang-format clang-tidy shellcheck ;;
+    lint) echo clang-format clang-tidy shellcheck python3-venv ;;
     coverage) echo gcovr ;;
     *) echo "unknown group of packages: $1" >&2 && return 1 ;;
   esac
@@ -55,6 +55,17 @@ ensure_packages() {
   packages_changed=yes
   apt_install "${missing[@]}" </dev/null >&2 ||
     echo "Could not install them. If the build fails, run: apt-get install ${missing[*]}" >&2
+}
+
+# Debian has no ruff, so its makers' wheel goes into the build folder.
+run_ruff() {
+  local version=0.17.5
+  local venv=$build_dir/ruff-$version
+  if [ ! -x "$venv/bin/ruff" ]; then
+    python3 -m venv "$venv" && "$venv/bin/pip" install --quiet --disable-pip-version-check \
+      "ruff==$version" >&2 || return 1
+  fi
+  "$venv/bin/ruff" "$@"
 }
 
 configure_project() {
