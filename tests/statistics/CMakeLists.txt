@@ -1,0 +1,23 @@
+if(NOT TARGET he)
+  return()
+endif()
+# The system's interpreter comes first, since it is the one that sees the distribution's pandas.
+find_program(HE_TEST_PYTHON python3 HINTS /usr/bin)
+if(NOT HE_TEST_PYTHON)
+  message(WARNING "Python 3 was not found, so the statistics are not checked against it")
+  return()
+endif()
+
+file(GLOB tests CONFIGURE_DEPENDS test_*.py slow_*.py)
+foreach(source ${tests})
+  get_filename_component(name ${source} NAME_WE)
+  if(NOT "statistics/${name}" MATCHES "${HE_TEST_FILTER}")
+    continue()
+  endif()
+  add_test(NAME statistics/${name} COMMAND ${HE_TEST_PYTHON} -B ${source})
+  set_tests_properties(statistics/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 7200
+    ENVIRONMENT HE_COMMAND=$<TARGET_FILE:he>)
+  if(name MATCHES "^slow_")
+    set_tests_properties(statistics/${name} PROPERTIES LABELS slow)
+  endif()
+endforeach()
