@@ -40,6 +40,9 @@ static he_meaning share_below(he_translation *t) {
        mpq_sgn(share) < 0 || mpq_cmp_ui(share, 1, 1) > 0))
     HE_REFUSE_IN(t, HE_ERR_PROGRAM, he_translation_node(t)->last,
                  "a quantile takes a public fraction from 0 to 1, as in quantile(x, 0.25)");
+  else if (he_translation_node(t)->op == HE_OP_QUANTILE && asked->form.truncated)
+    HE_REFUSE_IN(t, HE_ERR_PROGRAM, he_translation_node(t)->last,
+                 "'/' truncates between whole numbers: write a share as 0.25 or 1/3.0");
   he_meaning value = he_meaning_of_step(he_graph_constant(&t->graph, mpq_numref(share)));
   value.number.over = he_graph_constant(&t->graph, mpq_denref(share));
   mpq_clear(share);

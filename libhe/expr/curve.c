@@ -290,7 +290,8 @@ static he_fraction logarithm(he_graph *graph, he_fraction x, long bits) {
   const double most = fmax(in.high, in.least);
   /* An exact x that is not 1 differs from it by at least 1 over its whole denominator. */
   const uint32_t denominator = he_fraction_expanded(graph, x).denominator;
-  const double grain = he_ratio(he_graph_low(graph, HE_GRAPH_ONE), he_graph_high(graph, denominator));
+  const double grain =
+      he_ratio(he_graph_low(graph, HE_GRAPH_ONE), he_graph_high(graph, denominator));
   if (x.denominator != HE_GRAPH_ONE)
     x = he_approximate(graph, x, false, bits + 4 - ilogb(in.least));
   he_fraction out = log_of_multiple(graph, x, bits);

@@ -149,7 +149,8 @@ static unsigned places_of_power(he_translation *t) {
     HE_REFUSE_IN(
         t, HE_ERR_PROGRAM, span,
         "an exponent must be public, such as a literal; for exclusive or, write xor(a, b)");
-  else if (!he_form_is_integer(exponent->form))
+  else if (!he_form_is_integer(exponent->form) ||
+           (exponent->form.truncated && t->operands[0].form.real))
     HE_REFUSE_IN(t, HE_ERR_PROGRAM, span,
                  "an exponent must be a whole number: for others, use sqrt(x) or exp(y * log(x))");
   else if (mpz_sgn(low) < 0)
@@ -160,8 +161,14 @@ static unsigned places_of_power(he_translation *t) {
 
 static void make_exact(he_form *out, bool real, int places) {
   out->real = real;
-  out->rounded = false;
+  out->rounded = out->truncated = false;
   out->places = (unsigned)HE_MAX(places, 0);
+}
+
+static bool loses_fraction(const he_translation *t, const he_form *quotient) {
+  return !quotient->real && quotient->secrecy == HE_PUBLIC &&
+         !mpz_divisible_p(he_graph_low(&t->graph, t->operands[0].number.numerator),
+                          he_graph_low(&t->graph, t->operands[1].number.numerator));
 }
 
 /* `out` starts with the most places of any source, and is real or rounded if any is. */
@@ -174,6 +181,9 @@ static void set_places(he_translation *t, he_form *out, const he_syntax_node *no
     out->places = places_of_power(t);
     break;
   case HE_OP_DIVIDE:
+    out->truncated |= loses_fraction(t, out);
+    out->rounded = out->real;
+    break;
   case HE_OP_SQRT:
     out->rounded = out->real;
     break;
@@ -240,6 +250,7 @@ he_form he_form_of_node(he_translation *t) {
   for (size_t i = 0; i < sources.count; i++) {
     form.real |= sources.items[i].form.real;
     form.rounded |= sources.items[i].form.rounded;
+    form.truncated |= sources.items[i].form.truncated;
     form.places = HE_MAX(form.places, sources.items[i].form.places);
   }
   set_places(t, &form, node);

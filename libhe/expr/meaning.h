@@ -19,6 +19,7 @@ typedef struct {
   unsigned places; /* that make it exact, unless it is rounded */
   bool real;
   bool rounded; /* it comes of a quotient, a root or a curve, so an output has --decimals places */
+  bool truncated; /* it comes of a quotient of public whole values that lost its fraction, as 1/3 */
   he_width declared;
   he_secrecy secrecy;
 } he_form;

@@ -54,8 +54,10 @@ END_TEST
 
 START_TEST(curves_reach_their_limits) {
   static const source extremes[] = {
-      {.text = "exp(x + 1e-100 * 1e-60), exp(-1e300), logistic(-1e300)", .inputs = "x:340..341=341"},
-      {"log(x), log(1e-100), logistic(x / 7e90)", "x:0..99999999999999999999=12345", .decimals = 100}};
+      {.text = "exp(340 + x * 1e-100 * 1e-60), exp(-1e300), logistic(-1e300)",
+       .inputs = "x:u48=281474976710655"},
+      {"log(x), log(1e-100), logistic(x / 7e90)", "x:0..99999999999999999999=12345",
+       .decimals = 100}};
   for (size_t i = 0; i < HE_COUNT_OF(extremes); i++) {
     plain_program program;
     plain_open(&program, extremes[i]);
@@ -98,6 +100,7 @@ START_TEST(what_makes_no_sense_is_refused) {
       {"~(n / 1e0)", "may have a fraction", NULL},
       {"lookup(w, [1])", "may have a fraction", NULL},
       {"w ^ 0.5", "sqrt", "0.5"},
+      {"w ^ (1/2)", "sqrt", NULL},
       {"w / 0.0", "division by zero", "0.0"},
       {"round(w, n)", "public whole number", "n"},
       {"lookup(n, 1, 2)", "an index and a list", NULL},
