@@ -27,8 +27,10 @@ static long integer_in(const he_setting *setting, size_t level, size_t by) {
 const char *he_level_text(const he_setting *setting, size_t level, size_t by) {
   const he_categories *list = setting->bindings[setting->by[by]].type->categories;
   const long integer = integer_in(setting, level, by);
-  if (integer < 0)
-    return "NA";
+  size_t listed;
+  he_error unlisted;
+  if (integer < 0) /* as in a CSV file, only an empty text is missing where NA is in the list */
+    return list && he_categories_find(&listed, list, "NA", &unlisted) == HE_OK ? "" : "NA";
   return list ? he_categories_text(list, (size_t)integer) : integer ? "1" : "0";
 }
 

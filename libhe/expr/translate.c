@@ -59,9 +59,15 @@ void he_translate_operands(he_translation *t, uint32_t node) {
     t->operands[i] = t->values[he_operand(t->expr, found, i)];
 }
 
-/* The server compares a label with a text itself, and hands the circuit the answer. */
+/* The server compares a label with a text itself, and hands the circuit the answer. A missing label
+ * gives NA, unless the text "NA" asks for it. */
 static bool test_label(he_translation *t, he_meaning *out) {
   const he_op op = he_translation_node(t)->op;
+  if (op == HE_OP_ISNA && t->operands[0].form.role == HE_IS_LABEL) {
+    *out = he_meaning_of_step(t->operands[0].missing);
+    out->form.secrecy = HE_SECRET;
+    return true;
+  }
   if (op != HE_OP_EQUAL && op != HE_OP_UNEQUAL)
     return false;
   const bool label_first = t->operands[0].form.role == HE_IS_LABEL;
@@ -81,6 +87,8 @@ static bool test_label(he_translation *t, he_meaning *out) {
     he_translation_add_port(t, port);
   }
   *out = he_meaning_of_step(op == HE_OP_EQUAL ? same : he_graph_not(&t->graph, same));
+  if (strcmp(port.text, "NA") != 0)
+    out->missing = t->operands[!label_first].missing;
   out->form.secrecy = HE_SECRET; /* it is no constant */
   return true;
 }

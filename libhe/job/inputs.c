@@ -47,6 +47,27 @@ static const char *find_heading(const he_pool *pool, const char *name) {
   return index < 0 ? NULL : schema->label_headings[index];
 }
 
+/* A missing label is written NA, or is empty where NA is a text like any other. */
+static he_status find_missing_label(const he_pool *pool, he_job_input *input, he_error *error) {
+  he_chunk chunk = {0};
+  he_status status = HE_OK;
+  for (size_t t = 0; t < pool->stacked_count; t++) {
+    const he_table *table = pool->stacked[t];
+    const size_t index = (size_t)he_schema_find_label(&table->schema, input->name);
+    for (size_t c = 0; status == HE_OK && c < table->chunk_count; c++) {
+      status = he_table_read_chunk(&chunk, table, c, error);
+      for (uint32_t row = 0; status == HE_OK && row < chunk.rows; row++) {
+        const char *label = he_chunk_label(&chunk, row, index);
+        if (!*label || (!input->missing_label && strcmp(label, "NA") == 0))
+          input->missing_label = *label ? "NA" : "";
+      }
+    }
+  }
+  he_chunk_clear(&chunk);
+  input->has_missing = input->missing_label != NULL;
+  return status;
+}
+
 typedef struct {
   char text[256];
   size_t used;
@@ -84,6 +105,7 @@ static he_status bind_input(he_job_inputs *out, const char *name, he_error *erro
     if (!find_heading(&out->pool, name))
       return unknown_name(&out->pool, name, error);
     input->is_label = true;
+    HE_TRY(find_missing_label(&out->pool, input, error));
   }
   if (he_type_bits(&input->type) > HE_MAX_BITS)
     return HE_FAIL(error, HE_ERR_LIMIT, "pooled, '%.100s' is wider than the limit of %d bits",

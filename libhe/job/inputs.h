@@ -18,8 +18,9 @@ typedef struct {
   he_type type;          /* wide enough for every stacked table */
   const he_cells *cells; /* of a single value; NULL for a column or a label */
   bool is_label;
-  bool has_missing; /* some cell is publicly missing */
-  size_t beside;    /* of a column: which of the tables side by side has it */
+  bool has_missing;          /* some cell is publicly missing */
+  const char *missing_label; /* how a label is written then */
+  size_t beside;             /* of a column: which of the tables side by side has it */
 } he_job_input;
 
 typedef struct {

@@ -21,18 +21,22 @@ static he_status check_columns_are_in(const he_table *a, const he_table *b, he_e
       return HE_FAIL(
           error, HE_ERR_FORMAT, "only %.200s has the column '%.100s'%s", a->origin, ours->name,
           a->rows == b->rows && !a->schema.single ? "; --join puts the same rows side by side"
-                                                  : "");
+                                                  : "; encrypt both with the same columns");
     if (strcmp(ours->scale, theirs->scale) != 0)
-      return HE_FAIL(error, HE_ERR_FORMAT, "'%.100s' has different scales, %.40s and %.40s",
-                     ours->name, ours->scale[0] ? ours->scale : "1",
-                     theirs->scale[0] ? theirs->scale : "1");
+      return HE_FAIL(
+          error, HE_ERR_FORMAT,
+          "'%.100s' has different scales, %.40s and %.40s; encrypt both with the same --scale",
+          ours->name, ours->scale[0] ? ours->scale : "1", theirs->scale[0] ? theirs->scale : "1");
     if (ours->type.places != theirs->type.places)
       return HE_FAIL(error, HE_ERR_FORMAT,
-                     "'%.100s' has %u decimal places in one, and %u in the other", ours->name,
-                     ours->type.places, theirs->type.places);
+                     "'%.100s' has %u decimal places in one, and %u in the other; encrypt both "
+                     "with the same type",
+                     ours->name, ours->type.places, theirs->type.places);
     if (!he_type_same_unit(&ours->type, &theirs->type))
-      return HE_FAIL(error, HE_ERR_FORMAT, "'%.100s' is %.200s in one, and %.200s in the other",
-                     ours->name, ours->type_text, theirs->type_text);
+      return HE_FAIL(
+          error, HE_ERR_FORMAT,
+          "'%.100s' is %.200s in one, and %.200s in the other; encrypt both with the same type",
+          ours->name, ours->type_text, theirs->type_text);
   }
   return HE_OK;
 }

@@ -7,7 +7,11 @@ void he_row_facts_clear(he_row_facts *facts) {
   he_free(facts->missing);
 }
 
-static uint32_t fact_of(const he_port *port, const he_piece_rows *rows, uint32_t row) {
+static uint32_t fact_of(const he_bound_program *program, const he_port *port,
+                        const he_piece_rows *rows, uint32_t row) {
+  if (port->source == HE_PORT_MISSING && program->inputs.inputs[port->index].is_label)
+    return strcmp(he_piece_input_label(rows, port->index, row),
+                  program->inputs.inputs[port->index].missing_label) == 0;
   if (port->source == HE_PORT_MISSING)
     return he_piece_cell_is_missing(&rows->columns[port->index], row);
   if (port->source == HE_PORT_LABEL)
@@ -24,7 +28,7 @@ static void fill_block(uint8_t *out, const he_bound_program *program, const he_p
     const he_port *port = &program->whole.ports[p];
     for (size_t bit = 0; port->source != HE_PORT_CARRIED && bit < port->bits; bit++)
       for (unsigned slot = 0; slot < slots; slot++)
-        *out++ = fact_of(port, rows, HE_MIN(first + slot, last)) >> bit & 1;
+        *out++ = fact_of(program, port, rows, HE_MIN(first + slot, last)) >> bit & 1;
   }
 }
 
@@ -38,7 +42,7 @@ static bool set_ports(uint8_t *inputs, const he_bound_program *program, const he
     end -= port->bits;
     if (port->source != HE_PORT_MISSING && port->source != HE_PORT_LABEL)
       continue;
-    const uint8_t fact = (uint8_t)fact_of(port, rows, row);
+    const uint8_t fact = (uint8_t)fact_of(program, port, rows, row);
     changed |= *end != fact;
     *end = fact;
   }
