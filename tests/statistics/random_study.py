@@ -6,13 +6,17 @@ from fractions import Fraction
 
 import exact
 from command import repeated
-from programs import Generator, Term, strict
+from programs import COMPARISONS, Generator, Term, strict
 
 # Each is the least and the greatest value in units of the last place, and the places.
 RANGES = [(0, 7, 0), (-4, 3, 0), (3, 12, 0), (-9, -2, 0), (0, 25, 1), (-12, 12, 1), (95, 120, 2)]
 NUMBERS = ["x", "y", "z"]
-LABELS = {"arm": ["drug", "none"], "site": ["a", "b"]}
-SECRET_GROUPS = {"sex": ["F", "M", None], "ill": [0, 1, None]}
+LABELS = ["arm", "site"]
+SECRET_GROUPS = {"sex": ["F", "M", "NA"], "ill": ["0", "1", "NA"]}
+
+
+def printed_labels(row, names):
+    return ["NA" if row[name] is None else str(row[name]) for name in names]
 
 
 class RandomStudy:
@@ -31,7 +35,8 @@ class RandomStudy:
             row[name] = Fraction(rng.choice([low, high, *rng.sample(range(low, high), 3)]))
             row[name] /= 10**places
         row = {name: None if rng.random() < gaps else cell for name, cell in row.items()}
-        return row | {name: rng.choice(texts) for name, texts in LABELS.items()}
+        row["arm"] = None if rng.random() < gaps / 2 else rng.choice(["drug", "none"])
+        return row | {"site": rng.choice("ab")}
 
     def cell(self, name, value):
         if value is None:
@@ -66,23 +71,22 @@ class RandomStudy:
         column = Term(name, lambda row: row[name])
         if name == "ill":
             return column
-        text = self.rng.choice("FM") if name == "sex" else self.rng.choice(self.rows)["arm"]
-        test = Term(f'({name} == "{text}")', strict(lambda cell: cell == text, column))
-        if name == "sex":
-            return test
-        # A column function needs a column, which a label is not.
-        return Term(
-            f"({test.text} && !isna(x))", lambda row: test.value(row) and row["x"] is not None
-        )
+        # A label can only be compared with a text that some row has.
+        texts = ["F", "M"] if name == "sex" else [row[name] for row in self.rows if row[name]]
+        if not texts or self.rng.random() < 0.1:
+            return Term(f"isna({name})", lambda row: row[name] is None)
+        text = self.rng.choice(texts)
+        sign = self.rng.choice(["==", "!="])
+        test = strict(lambda cell: COMPARISONS[sign](cell, text), column)
+        return Term(f'({name} {sign} "{text}")', test)
 
     def groups(self, names):
         public = [name for name in names if name in LABELS]
-        present = sorted({tuple(row[name] for name in public) for row in self.rows})
+        present = sorted({tuple(printed_labels(row, public)) for row in self.rows})
         secret = [SECRET_GROUPS[name] for name in names if name not in LABELS]
         for labels, *cells in itertools.product(present, *secret):
             key = [*labels, *cells]
-            rows = [row for row in self.rows if [row[name] for name in names] == key]
-            yield ["NA" if part is None else str(part) for part in key], rows
+            yield key, [row for row in self.rows if printed_labels(row, names) == key]
 
     def check(self, terms, scopes, options):
         """Each scope is a result's labels, and what its terms are computed from."""
@@ -107,13 +111,13 @@ class RandomStudy:
         generator = self.generator
         terms = [generator.number(2), generator.number(1), generator.condition(2)]
         terms += [generator.curve()] * (self.rng.random() < 0.3)
-        self.check(terms, [([row[name] for name in LABELS], row) for row in self.rows], [])
+        self.check(terms, [(printed_labels(row, LABELS), row) for row in self.rows], [])
 
     def check_statistics(self):
         names = self.rng.choice([None, [], [], ["arm"], ["sex"], ["ill"], ["site", "ill"]])
         options = [] if names is None else repeated("--by", names) or ["--overall"]
         terms = [self.generator.statistic() for _ in range(2)]
-        self.check(terms, list(self.groups(list(LABELS) if names is None else names)), options)
+        self.check(terms, list(self.groups(LABELS if names is None else names)), options)
 
 
 def check_seeds(test, study, seeds, most_rows):
