@@ -72,7 +72,7 @@ void csv_advise(csv_reader *reader, csv_column *column, csv_next_fn *next) {
     csv_add_cure(report, "the type %s would fit", s->type);
   if (is_mark || is_missing_code(cell))
     csv_add_cure(report, "if it marks a missing value, add --na '%s'", cell);
-  else if (!fits && kind == HE_DATE)
+  else if (!fits && kind == HE_DATE && !csv_has_short_years(reader->request.date_format))
     csv_add_cure(report, "name the format with --date-format");
   if (column->met_fraction)
     csv_add_cure(report, "or change the unit, as with --scale %.*s=1000", CSV_SHOWN(column->name));

@@ -75,6 +75,8 @@ static csv_status next_row(csv_reader *reader) {
       break;
     }
   }
+  if (!reader->cells) /* the survey of marks, which counts no rows */
+    return CSV_OK;
   /* A spreadsheet writes nothing else for the missing cell of a lone column. */
   if (blanks && reader->rows > 0 && reader->width == 1) {
     reader->blanks_above = blanks;

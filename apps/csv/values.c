@@ -6,13 +6,21 @@
 #include "csv/number.h"
 #include "csv/words.h"
 
+bool csv_has_short_years(const char *date_format) {
+  return date_format && strstr(date_format, "%y");
+}
+
 void csv_values_add(csv_values *values, const he_type *type) {
   static const char *const widest[] = {[HE_BOOL] = "bool",
                                        [HE_DATE] = "1000-01-01..9999-12-31",
                                        [HE_DURATION] = "0:00:00..999999999:59:59"};
   const he_value_kind kind = he_type_kind(type);
-  if (widest[kind] && !values->widest[kind] &&
-      he_type_new(values->ev, &values->widest[kind], widest[kind]) != HE_OK)
+  /* A two-digit year is a value only where one century fits. */
+  const char *spelling = kind == HE_DATE && csv_has_short_years(values->date_format)
+                             ? "2000-01-01..2099-12-31"
+                             : widest[kind];
+  if (spelling && !values->widest[kind] &&
+      he_type_new(values->ev, &values->widest[kind], spelling) != HE_OK)
     (void)app_need(NULL);
   size_t count = 0;
   while (he_type_category(type, count))

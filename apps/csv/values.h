@@ -18,6 +18,8 @@ void csv_values_add(csv_values *values, const he_type *type);
 void csv_values_sort(csv_values *values);
 void csv_values_clear(csv_values *values);
 
+/* The format may be NULL. */
+bool csv_has_short_years(const char *date_format);
 /* A text of some category, in any letter case. */
 bool csv_is_listed(const csv_values *values, const char *cell);
 /* That, a number, or any value of a kind that was added. */

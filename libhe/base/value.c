@@ -82,12 +82,37 @@ static he_status refuse_date(const char *text, const char *format, he_error *err
                  format);
 }
 
-static he_status read_date(mpz_t out, const char *text, const char *format, he_error *error) {
+/* strptime would put a birth in 65 in 2065. The type's range says which century is meant. */
+static he_status choose_century(mpz_t date, const he_type *type, const char *text,
+                                he_error *error) {
+  char spelling[HE_DATE_BYTES];
+  he_date_print(spelling, mpz_get_si(date));
+  size_t fitting = 0;
+  for (int century = 10; century <= 99; century++) {
+    long days;
+    spelling[0] = DIGITS[century / 10];
+    spelling[1] = DIGITS[century % 10];
+    if (he_date_parse(&days, spelling, NULL) && mpz_cmp_si(type->low, days) <= 0 &&
+        mpz_cmp_si(type->high, days) >= 0) {
+      mpz_set_si(date, days);
+      fitting++;
+    }
+  }
+  if (fitting <= 1)
+    return HE_OK;
+  return HE_FAIL(error, HE_ERR_RANGE,
+                 "the date \"%.60s\" is ambiguous, since it has no century; give it a type of at "
+                 "most 100 years, such as 1940-01-01..2039-12-31",
+                 text);
+}
+
+static he_status read_date(mpz_t out, const he_type *type, const char *text, const char *format,
+                           he_error *error) {
   long days;
   if (!he_date_parse(&days, text, format))
     return refuse_date(text, format ? format : "%Y-%m-%d", error);
   mpz_set_si(out, days);
-  return HE_OK;
+  return format && strstr(format, "%y") ? choose_century(out, type, text, error) : HE_OK;
 }
 
 /* Python writes "1 day, 7:15:00", and pandas "1 days 07:15:00". */
@@ -147,7 +172,7 @@ he_status he_value_convert(mpz_t out, bool *rounded, const he_type *type, const 
   case HE_CATEGORY:
     return read_category(out, type->categories, text, error);
   case HE_DATE:
-    return read_date(out, text, notation.date_format, error);
+    return read_date(out, type, text, notation.date_format, error);
   default:
     return read_duration(out, rounded, text, error);
   }

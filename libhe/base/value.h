@@ -10,7 +10,8 @@ typedef struct {
   const char *date_format; /* for strptime */
 } he_notation;
 
-/* The integer that `text` stands for in the type's kind and places, whatever its range.
+/* The integer that `text` stands for in the type's kind and places, whatever its range, which
+ * only settles the century of a two-digit year.
  * HE_ERR_RANGE if there is none. Leaves the outputs in any state on failure. */
 he_status he_value_convert(mpz_t out, bool *rounded, const he_type *type, const char *text,
                            he_notation notation, he_error *error);

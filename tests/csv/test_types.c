@@ -48,6 +48,9 @@ START_TEST(cells_have_their_values) {
       {"2 Jan 1970\n3 Jan 1970\n", "column=d:date&date-format=%d %b %Y", "1 2"},
       {"d\n01/02/1970\n", "column=d:date&date-format=%d/%m/%Y", "31"},
       {"d\n01/02/1970\n", "column=d:date&date-format=%m/%d/%Y", "1"},
+      {"31/12/69\n01/01/68\n", "column=d:1900-01-01..1999-12-31&date-format=%d/%m/%y", "-1 -731"},
+      {"d\n01/01/70\n29/02/00\n", "column=d:1940-01-01..2039-12-31&date-format=%d/%m/%y",
+       "0 11016"},
       {"id;w\n1;68,25\n2;1.068,3\n3;70\n", "column=w:0.0..2000.0", "683 10683 700"},
       {"w\n1.234\n2.000\n", "column=w:0.000..9.999", "1234 2000"},
       {"w\n1.5\n", "column=w:0.0..20.0&scale=w=10", "150"},
@@ -60,6 +63,14 @@ START_TEST(cells_have_their_values) {
   };
   for (size_t i = 0; i < COUNT(examples); i++)
     check_rows(examples[i]);
+}
+END_TEST
+
+START_TEST(an_empty_line_that_is_kept_is_not_said_to_be_passed_over) {
+  const transcript got = read_text("x\n1\n\n3\n", "column=x");
+  assert_contains(got.notes, "read as NA");
+  ck_assert_ptr_null(strstr(got.notes, "passed over"));
+  assert_contains(read_text("x\n\n1\n3\n", "column=x").notes, "passed over");
 }
 END_TEST
 
@@ -91,6 +102,8 @@ START_TEST(a_refusal_has_the_place_and_the_cure) {
       {"id,x\n1,01/02/2020\n", "column=x=#2:date",
        "line 2, column 2: the date \"01/02/2020\" is ambiguous, and reads two ways: its format is "
        "'%d/%m/%Y' or '%m/%d/%Y'; name the format with --date-format"},
+      {"x\n03/04/65\n", "column=x:date&date-format=%d/%m/%y",
+       "it has no century; give it a type of at most 100 years, such as 1940-01-01..2039-12-31"},
       {"x\n1999-05-05\n", "column=x:2000-01-01..2030-12-31",
        "the type 1999-01-01..2030-12-31 would fit"},
       {"x\n1.234\n", "column=x:0.0..200.0", "--decimal-mark . or --decimal-mark ,"},
@@ -191,6 +204,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, missing_cells_are_secret_unless_asked, 0, 2);
   tcase_add_test(tests, a_table_without_numbers_is_found);
   tcase_add_test(tests, cells_have_their_values);
+  tcase_add_test(tests, an_empty_line_that_is_kept_is_not_said_to_be_passed_over);
   tcase_add_test(tests, a_refusal_has_the_place_and_the_cure);
   tcase_add_loop_test(tests, each_kind_comes_back_as_it_prints, 0, 2);
   tcase_add_test(tests, a_lone_column_lags_without_a_header);
