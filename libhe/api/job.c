@@ -11,6 +11,8 @@
 #include "job/piece.h"
 #include "job/results.h"
 #include "job/row_facts.h"
+#include "job/sliced_rows.h"
+#include "job/slicing.h"
 #include "job/tally_choice.h"
 
 typedef enum { NOT_STARTED, STARTED, ENDED } stage;
@@ -57,6 +59,7 @@ static he_status set_up(he_job *job, const he_program *program, const he_table *
   HE_TRY(he_bound_program_init(&job->program, &program->source, tables, count, decimals, choices,
                                error));
   HE_TRY(he_row_facts_check_texts(&job->program, error));
+  HE_TRY(he_slicing_make(&job->program, error));
   HE_TRY(he_tally_choice_make(&job->program, error));
   HE_TRY(he_partition_init(&job->partition, &job->program, error));
   HE_TRY(he_pass_begin(&job->pass, &job->partition, 0, NULL, false, error));
@@ -179,7 +182,7 @@ bool he_job_has_chunk(const he_job *job, uint64_t chunk) {
 /* Into job->result. */
 static he_status compute(he_evaluator *ev, he_job *job, size_t index) {
   const he_piece piece = he_partition_piece(&job->pass.partition, index);
-  HE_TRY(he_piece_rows_read(&job->rows, &job->pass.program, piece, &ev->work.error));
+  HE_TRY(he_piece_rows_prepare(&job->rows, &job->pass.program, piece, &ev->machine));
   return he_piece_compute(&job->result, &job->pass.program, &job->rows, &ev->machine);
 }
 

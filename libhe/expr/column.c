@@ -2,6 +2,7 @@
 
 #include "expr/form.h"
 #include "expr/quantile.h"
+#include "expr/ranks.h"
 #include "expr/real.h"
 #include "expr/statistics.h"
 
@@ -70,8 +71,18 @@ he_column_call he_column_prepare(he_translation *t) {
 
 /* ---- Folds -------------------------------------------------------------------------------- */
 
+/* Each bit of a row is compared, and then chosen. */
+static bool is_extreme_counted(const he_translation *t, const he_graph *rows, const he_meaning *x) {
+  const he_type *range = he_graph_range(rows, x->number.numerator);
+  return he_ranks_pay(t, range, 1, 2 * (double)he_type_bits(range));
+}
+
 static void ask_extreme(he_folds *folds, he_translation *t, he_fold fold, const he_meaning *x) {
   he_graph *graph = &t->graph;
+  if (is_extreme_counted(t, graph, x)) {
+    he_ranks_ask(folds, t, x);
+    return;
+  }
   const uint32_t step = x->number.numerator;
   const uint32_t neutral = he_graph_constant(
       graph, fold == HE_FOLD_MIN ? he_graph_high(graph, step) : he_graph_low(graph, step));
@@ -173,6 +184,15 @@ static uint32_t row_of_key(he_translation *t, uint32_t key) {
   return he_graph_wrap(graph, he_graph_binary(graph, HE_GRAPH_ADD, first, within), width);
 }
 
+static uint32_t extreme(he_totals *totals, const he_meaning *x, uint32_t count) {
+  if (!is_extreme_counted(totals->t, totals->rows, x))
+    return he_totals_take(totals, NULL);
+  const he_op op = he_translation_node(totals->t)->op;
+  uint32_t rank = op == HE_OP_LEAST || op == HE_OP_ALL ? HE_GRAPH_ONE : count;
+  he_ranks_find(totals, x, &rank, 1);
+  return rank;
+}
+
 static he_meaning value_of_rows(he_totals *totals, const he_column_call *call, uint32_t count,
                                 uint64_t rows) {
   he_translation *t = totals->t;
@@ -182,7 +202,7 @@ static he_meaning value_of_rows(he_totals *totals, const he_column_call *call, u
   case HE_OP_GREATEST:
   case HE_OP_ANY:
   case HE_OP_ALL:
-    number = he_totals_in_unit(totals, he_totals_take(totals, NULL), call->x.number);
+    number = he_totals_in_unit(totals, extreme(totals, &call->x, count), call->x.number);
     number.bounds = he_fraction_bounds(totals->rows, call->x.number);
     return he_meaning_of(number);
   case HE_OP_ROW_OF_LEAST:

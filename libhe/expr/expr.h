@@ -58,6 +58,10 @@ typedef struct {
   unsigned decimals;
   bool shows_missing; /* a result may be missing publicly, and not only by its NA bit */
   const he_params *params;
+  bool keeps_graph; /* for he_cut_make */
+  /* Where all rows are packed: how many of them a group has in a chunk on average, and how many
+   * values an order statistic may count one by one. */
+  double share_rows, most_counts;
 } he_setting;
 
 /* Gates are charged to parts, numbered from 1 to he_expr_parts(), inclusive. */
@@ -81,6 +85,7 @@ typedef struct {
   he_type type;
   he_fold fold;  /* under HE_FOLD_COUNT only its presence matters, and its type is 0..0 */
   uint32_t part; /* to charge the fold to */
+  bool counts_a_value; /* for an order statistic; only slices can afford that */
   bool missing;  /* always, and publicly; an output's range then means nothing */
   he_result_steps steps;
   /* If this is not 0, the result ends in a row's number within its piece, of HE_ROW_NUMBER_BITS.
@@ -127,6 +132,10 @@ typedef struct he_lowered {
   bool sums_inputs;                /* tallies might make it cheaper */
 } he_lowered;
 
+static inline const he_lowered *he_lowered_pass(const he_lowered *whole, size_t pass) {
+  return pass < whole->earlier_count ? &whole->earlier[pass] : whole;
+}
+
 /* The circuit for one row, from every input.
  * With no column function, the results are the program's outputs, under HE_FOLD_NONE.
  * With any, they are the values to fold, each once. The outputs may then use a column only inside
@@ -139,6 +148,9 @@ he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_setting *
  * go to that circuit. Needs: rows->sums_inputs. */
 void he_lower_onto(he_builder *builder, he_wire *outputs, const he_lowered *rows,
                    const he_wire *inputs);
+
+/* Needs: whole->translation. */
+const struct he_graph *he_lowered_graph(const he_lowered *whole);
 
 /* A folded result: its type, and how many rows had it. With none, the type is 0..0. */
 typedef struct {

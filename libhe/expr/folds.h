@@ -12,6 +12,7 @@ typedef struct {
   uint32_t later;          /* how many passes follow the one that it is in */
   uint32_t part, result;   /* its place among the results of that pass */
   uint32_t first_row_bits; /* as in he_result */
+  bool counts_a_value;     /* likewise */
 } he_fold_step;
 
 /* Starts zeroed. */

@@ -19,7 +19,7 @@ typedef struct {
 enum { HE_GRAPH_ZERO = 0, HE_GRAPH_ONE = 1 };
 
 /* A failure is remembered, and later calls give HE_GRAPH_ZERO. */
-typedef struct {
+typedef struct he_graph {
   he_graph_step *steps;
   size_t count, capacity;
   he_index index;

@@ -245,6 +245,7 @@ static he_status add_folds(he_lowered *out, const he_row_translation *r, uint32_
         out, &r->rows.graph, (he_result_steps){.value = fold->step, .missing = fold->missing});
     result->fold = fold->fold;
     result->part = fold->part;
+    result->counts_a_value = fold->counts_a_value;
     result->first_row_bits = fold->first_row_bits;
     if (fold->first_row_bits)
       he_type_set_bits(&result->type, he_type_bits(&result->type), false);
@@ -318,7 +319,7 @@ he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_setting *
   const fenv_t state = he_float_enter();
   const he_status status = lower_rows(&made, r, expr, error);
   he_float_leave(&state);
-  if (status == HE_OK && (r->function_count > 0 || made.sums_inputs))
+  if (status == HE_OK && (r->function_count > 0 || made.sums_inputs || setting->keeps_graph))
     made.translation = r;
   else
     free_row_translation(r);
@@ -329,7 +330,11 @@ he_status he_lower_rows(he_lowered *out, const he_expr *expr, const he_setting *
   return status;
 }
 
+const he_graph *he_lowered_graph(const he_lowered *whole) {
+  return &whole->translation->rows.graph;
+}
+
 void he_lower_onto(he_builder *builder, he_wire *outputs, const he_lowered *rows,
                    const he_wire *inputs) {
-  he_emit_onto(builder, outputs, rows, &rows->translation->rows.graph, inputs);
+  he_emit_onto(builder, outputs, rows, he_lowered_graph(rows), inputs);
 }

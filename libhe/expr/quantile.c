@@ -1,5 +1,7 @@
 #include "expr/quantile.h"
 
+#include "expr/ranks.h"
+
 /* The highest bit to decide: above it, the range has two neighbouring numbers at most. */
 static uint32_t top_bit(const he_type *range) {
   mpz_t low, high;
@@ -19,6 +21,12 @@ static uint32_t top_bit(const he_type *range) {
 /* A quantile lies between the values of two neighbouring ranks, unless it is an end. */
 static unsigned ranks_of(const he_column_call *call) {
   return call->y.number.over == HE_GRAPH_ONE ? 1 : 2;
+}
+
+static bool is_counted(const he_translation *t, const he_graph *rows, const he_column_call *call) {
+  const he_type *range = he_graph_range(rows, call->x.number.numerator);
+  const double bits = (double)he_type_bits(range);
+  return he_ranks_pay(t, range, ranks_of(call), ranks_of(call) * bits * (bits + 3) / 2);
 }
 
 /* NA rows that are 0 for free are counted along, and taken off the total. */
@@ -48,6 +56,11 @@ static he_width width_of_found(he_graph *graph, uint32_t low, uint32_t top) {
 
 void he_quantile_ask(he_folds *folds, he_translation *t, const he_column_call *call) {
   he_graph *graph = &t->graph;
+  if (is_counted(t, graph, call)) {
+    he_folds_ask_count(folds, t, &call->x, 0);
+    he_ranks_ask(folds, t, &call->x);
+    return;
+  }
   const uint32_t top = top_bit(he_graph_range(graph, call->x.number.numerator));
   if (top >= HE_MAX_PASSES) {
     HE_REFUSE_IN(t, HE_ERR_LIMIT, he_translation_node(t)->span,
@@ -82,7 +95,22 @@ static uint32_t scaled_place(he_totals *totals, const he_column_call *call, uint
                          he_totals_constant(totals, call->y.number.numerator));
 }
 
-/* Gives the number of rows that have a value. */
+static uint32_t lower_rank(he_totals *totals, const he_column_call *call, uint32_t count) {
+  const uint32_t place = scaled_place(totals, call, count);
+  return he_graph_binary(&totals->t->graph, HE_GRAPH_QUOTIENT, place,
+                         he_totals_constant(totals, call->y.number.over));
+}
+
+/* These two give the number of rows that have a value. */
+static uint32_t find_by_counts(he_totals *totals, const he_column_call *call, uint32_t found[2]) {
+  he_graph *graph = &totals->t->graph;
+  const uint32_t count = he_totals_take(totals, NULL), rank = lower_rank(totals, call, count);
+  for (unsigned k = 0; k < ranks_of(call); k++)
+    found[k] = he_graph_binary(graph, HE_GRAPH_ADD, rank, he_graph_small(graph, k + 1));
+  he_ranks_find(totals, &call->x, found, ranks_of(call));
+  return count;
+}
+
 static uint32_t decide_bit(he_totals *totals, const he_column_call *call, uint32_t top) {
   he_graph *graph = &totals->t->graph;
   const uint32_t bit = totals->later, low = he_totals_constant(totals, call->x.number.numerator);
@@ -90,8 +118,7 @@ static uint32_t decide_bit(he_totals *totals, const he_column_call *call, uint32
   const uint32_t count = he_totals_take(totals, &rows);
   const uint32_t na_rows =
       he_graph_binary(graph, HE_GRAPH_SUBTRACT, he_graph_small(graph, (long)rows), count);
-  const uint32_t rank = he_graph_binary(graph, HE_GRAPH_QUOTIENT, scaled_place(totals, call, count),
-                                        he_totals_constant(totals, call->y.number.over));
+  const uint32_t rank = lower_rank(totals, call, count);
   for (unsigned k = 0; k < ranks_of(call); k++) {
     uint32_t *found = &totals->carried[call->first_carried + k];
     const uint32_t tried = threshold(graph, low, *found, bit, top);
@@ -116,15 +143,18 @@ static uint32_t decide_bit(he_totals *totals, const he_column_call *call, uint32
 
 void he_quantile_advance(he_totals *totals, const he_column_call *call) {
   const uint32_t top = top_bit(he_graph_range(totals->rows, call->x.number.numerator));
-  if (totals->later <= top)
+  if (totals->later <= top && !is_counted(totals->t, totals->rows, call))
     (void)decide_bit(totals, call, top);
 }
 
 he_meaning he_quantile_value(he_totals *totals, const he_column_call *call) {
   he_graph *graph = &totals->t->graph;
+  const uint32_t top = top_bit(he_graph_range(totals->rows, call->x.number.numerator));
+  const bool by_counts = is_counted(totals->t, totals->rows, call);
+  uint32_t counted[2] = {0};
   const uint32_t count =
-      decide_bit(totals, call, top_bit(he_graph_range(totals->rows, call->x.number.numerator)));
-  const uint32_t *found = &totals->carried[call->first_carried];
+      by_counts ? find_by_counts(totals, call, counted) : decide_bit(totals, call, top);
+  const uint32_t *found = by_counts ? counted : &totals->carried[call->first_carried];
   const uint32_t over = he_totals_constant(totals, call->y.number.over);
   const uint32_t rest =
       he_graph_binary(graph, HE_GRAPH_REMAINDER, scaled_place(totals, call, count), over);

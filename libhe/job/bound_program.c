@@ -19,6 +19,33 @@ static he_status choose_labels(he_bound_program *program, he_job_choices choices
   return he_pool_check_no_stacked_singles(&inputs->pool, error);
 }
 
+static void clear_circuits(he_bound_program *program) {
+  for (size_t pass = 0; program->cuts && pass <= program->whole.earlier_count; pass++)
+    he_cut_clear(&program->cuts[pass]);
+  he_free(program->cuts);
+  program->cuts = NULL;
+  he_counted_sums_clear(&program->counted);
+  program->counted = (he_counted_sums){0};
+  he_lowered_clear(&program->whole);
+}
+
+he_status he_bound_program_lower(he_bound_program *program, he_error *error) {
+  clear_circuits(program);
+  HE_TRY(he_source_lower(&program->whole, program->source, &program->setting, error));
+  program->rows = program->whole;
+  program->pass = program->whole.earlier_count;
+  program->folds = program->rows.results[0].fold != HE_FOLD_NONE;
+  return he_counted_sums_init(&program->counted, &program->inputs, &program->rows, program->params,
+                              error);
+}
+
+static bool has_packed_rows(const he_job_inputs *inputs) {
+  for (size_t t = 0; inputs->uses_columns && t < inputs->pool.stacked_count; t++)
+    if (inputs->pool.stacked[t]->packed_rows > 0)
+      return true;
+  return false;
+}
+
 he_status he_bound_program_init(he_bound_program *out, const he_source *source,
                                 const he_table *const *tables, size_t count, unsigned decimals,
                                 he_job_choices choices, he_error *error) {
@@ -39,18 +66,14 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
                               .rows = inputs->pool.rows,
                               .decimals = decimals,
                               .shows_missing = true,
-                              .params = out->params};
-  HE_TRY(he_source_lower(&out->whole, source, &out->setting, error));
-  out->rows = out->whole;
-  out->pass = out->whole.earlier_count;
-  out->folds = out->rows.results[0].fold != HE_FOLD_NONE;
-  HE_TRY(choose_labels(out, choices, error));
-  return he_counted_sums_init(&out->counted, &out->inputs, &out->rows, out->params, error);
+                              .params = out->params,
+                              .keeps_graph = has_packed_rows(inputs)};
+  HE_TRY(he_bound_program_lower(out, error));
+  return choose_labels(out, choices, error);
 }
 
 void he_bound_program_clear(he_bound_program *program) {
-  he_counted_sums_clear(&program->counted);
-  he_lowered_clear(&program->whole);
+  clear_circuits(program);
   he_job_inputs_clear(&program->inputs);
   he_free(program->output_places);
 }

@@ -2,6 +2,7 @@
 #ifndef HE_JOB_BOUND_PROGRAM_H
 #define HE_JOB_BOUND_PROGRAM_H
 
+#include "expr/cut.h"
 #include "job/carried.h"
 #include "job/counted_sum.h"
 
@@ -12,6 +13,8 @@ typedef struct {
   he_job_inputs inputs;
   he_setting setting;
   he_lowered whole;
+  he_cut *cuts;       /* [pass], from job/slicing; NULL if nothing runs on slices */
+  bool counts_values; /* some result does */
   /* One pass: the last, unless job/pass has made this for another. */
   size_t pass;
   he_lowered rows; /* borrowed from `whole` */
@@ -31,6 +34,13 @@ he_status he_bound_program_init(he_bound_program *out, const he_source *source,
                                 const he_table *const *tables, size_t count, unsigned decimals,
                                 he_job_choices choices, he_error *error);
 void he_bound_program_clear(he_bound_program *program);
+/* Lowers it again, after its setting has changed. That drops the cuts. */
+he_status he_bound_program_lower(he_bound_program *program, he_error *error);
+
+/* Needs: it has cuts. */
+static inline const he_cut *he_bound_program_cut(const he_bound_program *program) {
+  return &program->cuts[program->pass];
+}
 
 static inline bool he_bound_program_is_last_pass(const he_bound_program *program) {
   return program->pass == program->whole.earlier_count;

@@ -56,15 +56,11 @@ static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, const h
                             term.weight);
 }
 
-static uint32_t wires_of(const he_job_input *input) {
-  return input->is_label ? 0 : (uint32_t)he_type_stored_bits(&input->type);
-}
-
 /* The ports follow the stored bits, and no tally can count them. */
 static bool reads_a_port(const he_linear_form *form, const he_job_inputs *inputs) {
   size_t wires = 0;
   for (size_t i = 0; i < inputs->input_count; i++)
-    wires += wires_of(&inputs->inputs[i]);
+    wires += he_job_input_bits(&inputs->inputs[i]);
   return form->terms[form->count - 1].bit >= wires;
 }
 
@@ -81,8 +77,8 @@ static bool restate(he_counted_sum *sum, const he_linear_form *form, const he_jo
   uint32_t input = 0, first_wire = 0;
   for (size_t i = 0; good && i < form->count; i++) {
     he_weighted_bit term = form->terms[i];
-    while (term.bit >= first_wire + wires_of(&inputs->inputs[input]))
-      first_wire += wires_of(&inputs->inputs[input++]);
+    while (term.bit >= first_wire + he_job_input_bits(&inputs->inputs[input]))
+      first_wire += he_job_input_bits(&inputs->inputs[input++]);
     term.input = input;
     term.bit -= first_wire;
     good = inputs->inputs[input].cells

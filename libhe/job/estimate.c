@@ -6,6 +6,7 @@
 #include "job/piece.h"
 #include "job/repeat.h"
 #include "job/results.h"
+#include "job/sliced_rows.h"
 
 /* A piece that has been costed. Most are like the one before, which then serves again. */
 typedef struct {
@@ -32,7 +33,7 @@ static void clear_costed(costed_piece *piece) {
   *piece = (costed_piece){0};
 }
 
-static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
+static he_status cost_piece(estimator *e, costed_piece *out, size_t index, uint32_t chunks) {
   he_error *error = &e->machine.work->error;
   const he_piece piece = he_partition_piece(e->partition, index);
   const he_bound_program *program = e->partition->program;
@@ -40,7 +41,10 @@ static he_status cost_piece(estimator *e, costed_piece *out, size_t index) {
       (double)program->pass + (double)index / (double)e->partition->piece_count;
   HE_TRY(
       he_work_progress(e->machine.work, passes_done / (double)(program->whole.earlier_count + 1)));
-  HE_TRY(he_piece_rows_read(&e->rows, e->partition->program, piece, error));
+  e->machine.cost->repeats = chunks;
+  const he_status status = he_piece_rows_prepare(&e->rows, program, piece, &e->machine);
+  e->machine.cost->repeats = 1;
+  HE_TRY(status);
   he_buffer_reset(&e->description);
   he_piece_rows_describe(&e->description, &e->rows, e->partition->program);
   HE_TRY(he_buffer_status(&e->description, error));
@@ -63,14 +67,16 @@ static he_status repeat_shares(estimator *e, const he_chunk_span *span) {
   he_groups *groups = &e->results.groups;
   he_group *group;
   HE_TRY(he_groups_find(&group, groups, "", &e->machine.work->error));
-  for (size_t r = 0; r < groups->program->rows.result_count; r++) {
-    he_share shares[HE_CHUNK_MAX_BLOCKS];
+  he_share *shares = he_alloc(span->pieces, sizeof *shares);
+  he_status status = shares ? HE_OK : HE_FAIL_MEMORY(&e->machine.work->error);
+  for (size_t r = 0; status == HE_OK && r < groups->program->rows.result_count; r++) {
     for (size_t i = 0; i < span->pieces; i++)
       shares[i] = (i + 1 < span->pieces ? &e->usual : &e->last)->result.groups->shares[r];
     const he_merger merger = he_groups_merger(groups, group, r, &e->machine);
-    HE_TRY(he_merge_tree_repeat(&merger, shares, span->pieces, span->chunks - 1));
+    status = he_merge_tree_repeat(&merger, shares, span->pieces, span->chunks - 1);
   }
-  return HE_OK;
+  he_free(shares);
+  return status;
 }
 
 /* The first chunk of a span stands for them all. */
@@ -78,7 +84,7 @@ static he_status add_span(estimator *e, const he_chunk_span *span) {
   const uint64_t bytes_before = e->results.bytes;
   for (size_t i = 0; i < span->pieces; i++) {
     costed_piece *piece = i + 1 < span->pieces ? &e->usual : &e->last;
-    HE_TRY(cost_piece(e, piece, span->first_piece + i));
+    HE_TRY(cost_piece(e, piece, span->first_piece + i, span->chunks));
     he_cost_add_cost(e->machine.cost, piece->cost, span->chunks);
     HE_TRY(he_results_add(&e->results, &piece->result, &e->machine));
   }
@@ -121,7 +127,7 @@ static he_status estimate(estimator *e, const he_partition *whole) {
 
 he_status he_job_count_gates(he_cost **out, const he_partition *partition, he_work *work) {
   he_cost *cost = he_source_new_cost(partition->program->source);
-  estimator e = {.machine = {partition->program->params, .cost = cost, .work = work}};
+  estimator e = {.machine = {partition->program->params, .cost = cost, .work = work}, .rows.bounds_only = true};
   const he_status status = cost ? estimate(&e, partition) : HE_FAIL_MEMORY(&work->error);
   if (status == HE_OK)
     *out = cost;

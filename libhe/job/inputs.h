@@ -23,6 +23,11 @@ typedef struct {
   size_t beside;             /* of a column: which of the tables side by side has it */
 } he_job_input;
 
+/* Those that the rows' circuit takes for it. */
+static inline size_t he_job_input_bits(const he_job_input *input) {
+  return input->is_label ? 0 : he_type_stored_bits(&input->type);
+}
+
 typedef struct {
   he_pool pool;
   he_job_input *inputs; /* those of the source, and then any that only --by names */

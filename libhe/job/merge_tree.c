@@ -158,7 +158,9 @@ he_status he_merge_tree_add_share(const he_merger *merger, const he_share *share
   merger->tree->rows += share->rows;
   if (share->counts.rows > 0)
     return add_made(merger, &full, he_merge_tree_add_counts(merger, &full, &share->counts));
-  return share->partial.blocks > 0 ? he_merge_tree_add(merger, &share->partial) : HE_OK;
+  he_partial partial = share->partial;
+  partial.level = he_share_level(merger->program);
+  return partial.blocks > 0 ? he_merge_tree_add(merger, &partial) : HE_OK;
 }
 
 he_status he_merge_tree_finish(const he_merger *merger) {

@@ -15,6 +15,11 @@ static inline size_t he_merge_width(unsigned level) {
   return level == 0 ? HE_WIDEST_MERGE : 2;
 }
 
+/* A count of each value makes a share so large that only pairs of them may wait. */
+static inline unsigned he_share_level(const he_bound_program *program) {
+  return program->counts_values;
+}
+
 /* Starts zeroed. */
 typedef struct {
   uint64_t rows;

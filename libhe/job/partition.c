@@ -1,6 +1,7 @@
 #include "job/partition.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/endian.h"
@@ -11,25 +12,80 @@
 static const double PIECE_SECONDS = 20;
 enum { PIECE_LEAST_BLOCKS = 8, PIECE_MOST_GATES = 1 << 17, MOST_PIECES = 1 << 24 };
 
-static he_status price_row(double *seconds, const he_bound_program *program, he_error *error) {
+/* Of one row, by gate_cost. */
+typedef struct {
+  double gates, reads; /* the second is for packed rows alone */
+} row_price;
+
+static he_status price_circuit(row_price *price, const he_circuit *circuit, const he_params *params,
+                               he_error *error) {
   he_plan plan = {0};
-  HE_TRY(he_plan_make(&plan, program->rows.circuit, program->params, NULL, error));
-  for (size_t s = 0; s < plan.step_count; s++)
-    *seconds += program->params->gate_cost[plan.steps[s].gate];
+  HE_TRY(he_plan_make(&plan, circuit, params, NULL, error));
+  for (size_t s = 0; s < plan.step_count; s++) {
+    price->gates += params->gate_cost[plan.steps[s].gate];
+    price->reads += plan.steps[s].gate == HE_GATE_INPUT ? params->slices.hand_over_cost : 0;
+  }
   he_plan_clear(&plan);
   return HE_OK;
 }
 
-static uint32_t blocks_per_piece(const he_bound_program *program, size_t table, double seconds) {
+/* The last pass's prices decide the size of a piece. The others are for all passes together. */
+typedef struct {
+  row_price row, rest;
+  double saved_per_row; /* by the slices */
+  double block, total_bit;
+  bool has_totals, has_rest;
+} prices;
+
+static he_status price_cut(prices *out, const he_bound_program *program, size_t pass,
+                           he_error *error) {
   const he_params *params = program->params;
+  const he_lowered *lowered = he_lowered_pass(&program->whole, pass);
+  const he_cut *cut = &program->cuts[pass];
+  const double adder = params->gate_cost[HE_GATE_FULL_ADDER];
+  row_price whole = {0};
+  out->rest = whole;
+  HE_TRY(price_circuit(&whole, lowered->circuit, params, error));
+  if (cut->rest)
+    HE_TRY(price_circuit(&out->rest, cut->rest, params, error));
+  out->saved_per_row += whole.gates + whole.reads - out->rest.gates - out->rest.reads;
+  out->block += cut->seconds;
+  out->has_rest = out->has_rest || cut->rest;
+  for (size_t r = 0; r < lowered->result_count; r++) {
+    out->has_totals = out->has_totals || he_cut_gives(cut, &lowered->results[r], r);
+    if (!cut->sums[r].totalled)
+      continue;
+    out->saved_per_row += (double)he_type_bits(&lowered->results[r].type) * adder;
+    out->total_bit += (double)cut->sums[r].totalled->count * (2 * adder + params->slices.hand_over_cost);
+  }
+  return HE_OK;
+}
+
+static he_status price(prices *out, const he_bound_program *program, he_error *error) {
+  for (size_t pass = 0; program->cuts && pass <= program->whole.earlier_count; pass++)
+    HE_TRY(price_cut(out, program, pass, error));
+  return price_circuit(&out->row, program->rows.circuit, program->params, error);
+}
+
+/* Results that are slices are also far smaller, so they are worth a little time. */
+static bool slices_pay(const he_bound_program *program, const prices *p, he_piece rows) {
+  const double blocks = he_blocks_for(rows.rows, program->params->slices.slots);
+  return program->counts_values || (!program->folds && !p->has_rest && rows.rows > HE_CHUNK_MAX_BLOCKS) ||
+         blocks * p->block + p->total_bit * log2(rows.rows + 1.0) < rows.rows * p->saved_per_row;
+}
+
+static uint32_t blocks_per_piece(const he_bound_program *program, he_piece rows, double seconds) {
+  const he_params *params = program->params;
+  const he_cut *cut = rows.kind == HE_PIECE_OF_REST ? he_bound_program_cut(program) : NULL;
   double result_bits = 0;
   for (size_t i = 0; i < program->rows.result_count; i++) {
-    const he_counted_sum *sum = he_counted_sum_of_table(&program->counted, table, i);
-    if (!sum || !sum->columns->is_wiring)
+    const he_counted_sum *sum = he_counted_sum_of_table(&program->counted, rows.table, i);
+    if (cut ? !he_cut_gives(cut, &program->rows.results[i], i) : !sum || !sum->columns->is_wiring)
       result_bits += (double)he_type_bits(&program->rows.results[i].type);
   }
   seconds += program->folds ? result_bits * params->gate_cost[HE_GATE_FULL_ADDER] : 0;
-  const double gates = (double)he_circuit_gates(program->rows.circuit) + 8 * result_bits;
+  const he_circuit *circuit = cut && cut->rest ? cut->rest : program->rows.circuit;
+  const double gates = (double)he_circuit_gates(circuit) + 8 * result_bits;
   double blocks = seconds > 0 ? PIECE_SECONDS / seconds : HE_CHUNK_MAX_BLOCKS;
   blocks = HE_MAX(blocks, program->folds ? PIECE_LEAST_BLOCKS : 1);
   blocks = HE_MIN(blocks, PIECE_MOST_GATES / HE_MAX(gates, 1));
@@ -48,50 +104,79 @@ static he_status add_span(he_partition *partition, he_chunk_span span, he_error 
   return HE_OK;
 }
 
-/* The rows from first_row on, until a chunk ends in any of the tables side by side. */
+/* The rows from first_row on, until a chunk ends in any of the tables side by side. Their kind is
+ * HE_PIECE_OF_SLICES if they begin a packed block in each; but a block is still one row. */
 static he_status find_rows(he_piece *out, const he_pool *pool, uint32_t table, uint32_t first_row,
                            he_error *error) {
-  *out = (he_piece){table, first_row, .rows = UINT32_MAX, .block_rows = 1};
+  *out = (he_piece){table, first_row, UINT32_MAX, 1, .kind = HE_PIECE_OF_SLICES};
   const he_table *beside;
   for (size_t i = 0; (beside = he_pool_beside(pool, table, i)); i++) {
     const he_chunk_entry entry =
         he_table_chunk_entry(beside, he_table_find_chunk(beside, first_row));
     const uint32_t skipped = first_row - (uint32_t)entry.first_row;
-    if (skipped % entry.block_rows != 0 || (i > 0 && entry.block_rows != out->block_rows))
+    const uint32_t block_rows = entry.is_packed ? 1 : entry.block_rows;
+    if (skipped % block_rows != 0 || (i > 0 && block_rows != out->block_rows))
       return HE_FAIL(
           error, HE_ERR_FORMAT,
           "%.400s cannot be joined: its row %" PRIu32
           " is in another slot than in the other tables; encrypt their columns as one table",
           beside->origin, first_row + 1);
-    out->block_rows = entry.block_rows;
+    if (!entry.is_packed || skipped % entry.block_rows != 0)
+      out->kind = HE_PIECE_OF_BITS;
+    out->block_rows = block_rows;
     out->rows = HE_MIN(out->rows, entry.rows - skipped);
   }
   out->blocks = he_blocks_for(out->rows, out->block_rows);
   return HE_OK;
 }
 
-static he_status cut_table(he_partition *partition, uint32_t index, double row_seconds,
+/* `span` has the rows, one to a block. */
+static he_status add_sliced_spans(he_partition *partition, he_chunk_span span, const prices *p,
+                                  he_error *error) {
+  const he_bound_program *program = partition->program;
+  he_piece *rows = &span.first_chunk;
+  if (p->has_totals) {
+    he_chunk_span whole = span;
+    whole.first_chunk.block_rows = program->params->slices.slots;
+    whole.first_chunk.blocks = he_blocks_for(rows->rows, whole.first_chunk.block_rows);
+    whole.pieces = 1;
+    HE_TRY(add_span(partition, whole, error));
+  }
+  rows->kind = HE_PIECE_OF_REST;
+  rows->sliced_rows = rows->rows;
+  span.pieces = he_blocks_for(rows->blocks, blocks_per_piece(program, *rows, p->rest.gates));
+  return p->has_rest ? add_span(partition, span, error) : HE_OK;
+}
+
+static he_status cut_table(he_partition *partition, uint32_t index, const prices *p,
                            he_error *error) {
-  const he_pool *pool = &partition->program->inputs.pool;
+  const he_bound_program *program = partition->program;
+  const he_pool *pool = &program->inputs.pool;
   const he_table *table = pool->stacked[index];
-  const uint32_t most_blocks = blocks_per_piece(partition->program, index, row_seconds);
+  const uint32_t most_blocks = blocks_per_piece(program, (he_piece){.table = index}, p->row.gates);
   for (uint32_t row = 0; row < table->rows;) {
     he_chunk_span span = {.chunks = 1};
-    HE_TRY(find_rows(&span.first_chunk, pool, index, row, error));
+    he_piece *rows = &span.first_chunk;
+    HE_TRY(find_rows(rows, pool, index, row, error));
     if (table->is_sketch && pool->joined_count == 0)
-      span.chunks = (uint32_t)(table->rows - row) / span.first_chunk.rows;
-    span.pieces = he_blocks_for(span.first_chunk.blocks, most_blocks);
+      span.chunks = (uint32_t)(table->rows - row) / rows->rows;
+    row += span.chunks * rows->rows;
+    if (rows->kind == HE_PIECE_OF_SLICES && program->cuts && slices_pay(program, p, *rows)) {
+      HE_TRY(add_sliced_spans(partition, span, p, error));
+      continue;
+    }
+    rows->kind = HE_PIECE_OF_BITS;
+    span.pieces = he_blocks_for(rows->blocks, most_blocks);
     HE_TRY(add_span(partition, span, error));
-    row += span.chunks * span.first_chunk.rows;
   }
   return HE_OK;
 }
 
 static he_status cut_rows(he_partition *partition, he_error *error) {
-  double row_seconds = 0;
-  HE_TRY(price_row(&row_seconds, partition->program, error));
+  prices p = {0};
+  HE_TRY(price(&p, partition->program, error));
   for (uint32_t t = 0; t < partition->program->inputs.pool.stacked_count; t++)
-    HE_TRY(cut_table(partition, t, row_seconds, error));
+    HE_TRY(cut_table(partition, t, &p, error));
   if (partition->piece_count > MOST_PIECES)
     return HE_FAIL(
         error, HE_ERR_LIMIT,
@@ -120,6 +205,7 @@ he_piece he_partition_piece(const he_partition *partition, size_t index) {
   const uint32_t even = he_blocks_for(piece.blocks, span->pieces) * piece.block_rows;
   const uint32_t skipped = within % span->pieces * even;
   piece.first_row += within / span->pieces * piece.rows + skipped;
+  piece.rows_before = skipped;
   piece.rows = HE_MIN(even, piece.rows - skipped);
   piece.blocks = he_blocks_for(piece.rows, piece.block_rows);
   return piece;

@@ -4,12 +4,21 @@
 
 #include "job/bound_program.h"
 
+/* Packed rows that pay for it have one piece for what the slices give, and others for any rest. */
+typedef enum {
+  HE_PIECE_OF_BITS, /* the whole program in ordinary gates; packed rows are read slot by slot */
+  HE_PIECE_OF_SLICES,
+  HE_PIECE_OF_REST
+} he_piece_kind;
+
 /* Whole blocks of rows, which lie within one stored chunk of each table that they come from. The
  * public header calls these the job's chunks. A program on single values has one piece of one row.
  */
 typedef struct {
   uint32_t table; /* among those stacked */
   uint32_t first_row, rows, block_rows, blocks;
+  he_piece_kind kind;
+  uint32_t sliced_rows, rows_before; /* of the rest: the rows that were cut together, and its place */
 } he_piece;
 
 /* Consecutive chunks that are alike in every way, and so are cut alike: into pieces of one size,

@@ -15,8 +15,7 @@ he_status he_pass_begin(he_pass *pass, const he_partition *whole, size_t index, 
   pass->partition.program = program;
   program->pass = index;
   program->counted = (he_counted_sums){0};
-  if (!he_bound_program_is_last_pass(program))
-    program->rows = program->whole.earlier[index];
+  program->rows = *he_lowered_pass(&program->whole, index);
   if (carried) {
     program->carried.stored = *carried;
     *carried = (he_buffer){0};

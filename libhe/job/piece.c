@@ -1,9 +1,10 @@
 #include "job/piece.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "job/row_circuit.h"
+#include "job/sliced_rows.h"
+#include "job/sliced_totals.h"
 
 typedef struct {
   const he_bound_program *program;
@@ -68,18 +69,9 @@ static he_status compute_rows(piece_circuit *c, he_buffer *out) {
 
 /* ---- Folds -------------------------------------------------------------------------------- */
 
-static int compare_keys(const void *a, const void *b, void *count) {
-  return he_group_key_compare(*(const char *const *)a, *(const char *const *)b, *(size_t *)count);
-}
-
 static void find_keys(piece_circuit *c) {
-  for (uint32_t row = 0; row < c->rows; row++)
-    c->keys[row] = he_piece_key(c->stored, row);
-  size_t count = c->program->label_count;
-  qsort_r((void *)c->keys, c->rows, sizeof(char *), compare_keys, &count);
-  for (uint32_t row = 0; row < c->rows; row++)
-    if (row == 0 || he_group_key_compare(c->keys[row], c->keys[c->key_count - 1], count) != 0)
-      c->keys[c->key_count++] = c->keys[row];
+  for (uint32_t i = 0; i < c->rows; i = he_piece_group_end(c->stored, c->program, i))
+    c->keys[c->key_count++] = he_piece_key(c->stored, c->stored->order[i]);
 }
 
 /* Sets the slots whose rows are of the group and the result, and counts them. */
@@ -148,6 +140,9 @@ static he_status build_share(piece_circuit *c, he_share *out, uint8_t *masks, co
   const he_result *result = &c->program->rows.results[index];
   const he_counted_sum *sum =
       he_counted_sum_of_table(&c->program->counted, c->stored->piece.table, index);
+  if (c->stored->piece.kind == HE_PIECE_OF_REST &&
+      he_cut_gives(he_bound_program_cut(c->program), result, index))
+    return HE_OK;
   out->rows = mark_slots(c, masks, key, index);
   if (out->rows == 0 || result->fold == HE_FOLD_COUNT)
     return HE_OK;
@@ -184,20 +179,12 @@ static he_status build_shares(piece_circuit *c, he_piece_result *out) {
 }
 
 static he_status compute_folds(piece_circuit *c, he_piece_result *out) {
-  const he_params *params = c->program->params;
   HE_TRY(build_shares(c, out));
   HE_TRY(he_bound_circuit_run(&c->bound, c->machine, &c->outputs));
   for (size_t g = 0, first = 0; g < out->group_count; g++)
-    for (size_t r = 0; r < c->result_count; r++) {
-      he_partial *partial = &out->groups[g].shares[r].partial;
-      if (partial->blocks == 0)
-        continue;
-      const size_t count =
-          he_fold_block_bits(&c->program->rows.results[r], partial->blocks, params->slots);
-      const he_bits bits = he_outputs_slice(&c->outputs, params, first, count);
-      HE_TRY(he_bits_copy(&partial->run, &bits, params, &c->machine->work->error));
-      first += count;
-    }
+    for (size_t r = 0; r < c->result_count; r++)
+      HE_TRY(he_share_take_partial(&out->groups[g].shares[r], &c->program->rows.results[r],
+                                   &c->outputs, &first, c->machine));
   return HE_OK;
 }
 
@@ -210,7 +197,13 @@ static he_status compute(piece_circuit *c, he_piece_result *out) {
 }
 
 he_status he_piece_compute(he_piece_result *out, const he_bound_program *program,
-                           const he_piece_rows *rows, he_machine *machine) {
+                           he_piece_rows *rows, he_machine *machine) {
+  he_piece_result_clear(out);
+  if (program->folds)
+    he_piece_rows_sort(rows, program);
+  if (rows->piece.kind == HE_PIECE_OF_SLICES)
+    return program->folds ? he_sliced_totals_compute(out, program, rows, machine)
+                          : he_sliced_rows_compute(&out->chunk, program, rows, machine);
   piece_circuit c = {.program = program,
                      .stored = rows,
                      .machine = machine,
@@ -220,7 +213,6 @@ he_status he_piece_compute(he_piece_result *out, const he_bound_program *program
                      .block_rows = rows->block_rows};
   c.copies =
       (he_row_circuit){.program = program, .rows = rows, .facts = &c.facts, .bound = &c.bound};
-  he_piece_result_clear(out);
   const he_status status = compute(&c, out);
   he_free(c.masks);
   he_words_free(c.terms, c.blocks);

@@ -33,6 +33,16 @@ he_share *he_piece_result_add_group(he_piece_result *result, const char *key,
   return group->key ? group->shares : NULL;
 }
 
+he_status he_share_take_partial(he_share *share, const he_result *result, const he_outputs *outputs,
+                                size_t *first, he_machine *machine) {
+  if (share->partial.blocks == 0)
+    return HE_OK;
+  const size_t count = he_fold_block_bits(result, share->partial.blocks, machine->params->slots);
+  const he_bits bits = he_outputs_slice(outputs, machine->params, *first, count);
+  *first += count;
+  return he_bits_copy(&share->partial.run, &bits, machine->params, &machine->work->error);
+}
+
 static void write_share(he_buffer *out, const he_share *share, const he_params *params) {
   he_buffer_put_u32(out, share->rows);
   he_buffer_put_u32(out, (uint32_t)share->partial.blocks);
@@ -74,7 +84,9 @@ static he_status read_share(he_share *out, he_reader *reader, const he_bound_pro
   const he_params *params = program->params;
   const uint32_t rows = he_reader_u32(reader), blocks = he_reader_u32(reader);
   const bool has_bits = rows > 0 && result->fold != HE_FOLD_COUNT;
-  if (reader->failed || rows > HE_CHUNK_MAX_BLOCKS * params->slots || blocks > rows * has_bits ||
+  const uint32_t most_rows = HE_MAX(HE_CHUNK_MAX_BLOCKS * params->slots,
+                                    HE_PACKED_CHUNK_MAX_BLOCKS * params->slices.slots);
+  if (reader->failed || rows > most_rows || blocks > rows * has_bits ||
       (blocks > 0 && rows > (uint64_t)blocks * params->slots))
     return HE_FAIL_LENGTH(error);
   *out = (he_share){.rows = rows, .partial.blocks = blocks};

@@ -21,8 +21,16 @@ typedef struct {
   uint32_t first_row; /* of the piece, in it */
 } he_kept_chunk;
 
-/* Starts zeroed. */
+/* The slices that the last piece of the rest read, block by block. */
 typedef struct {
+  he_owned_bits slices;
+  const he_cut *of; /* NULL if it holds none */
+  he_piece piece;   /* their rows */
+} he_kept_cut;
+
+/* Starts zeroed, but for the first field. */
+typedef struct {
+  bool bounds_only; /* it serves a dry run */
   he_piece piece;
   uint32_t rows, block_rows;
   uint64_t rows_above;      /* in the pooled table */
@@ -31,11 +39,18 @@ typedef struct {
   size_t chunk_count;
   he_buffer keys;   /* of the rows, in the labels of the results */
   uint32_t *key_at; /* [row] */
+  uint32_t *order;  /* the rows, by their keys, once they are sorted */
+  size_t key_capacity, order_capacity;
+  he_kept_cut cut;
 } he_piece_rows;
 
 he_status he_piece_rows_read(he_piece_rows *out, const he_bound_program *program, he_piece piece,
                              he_error *error);
 void he_piece_rows_clear(he_piece_rows *rows);
+void he_piece_rows_sort(he_piece_rows *rows, const he_bound_program *program);
+/* Where in rows->order the group ends that begins at `first`. */
+uint32_t he_piece_group_end(const he_piece_rows *rows, const he_bound_program *program,
+                            uint32_t first);
 /* Appends all that the cost of the piece depends on. */
 void he_piece_rows_describe(he_buffer *out, const he_piece_rows *rows,
                             const he_bound_program *program);
@@ -57,7 +72,7 @@ static inline bool he_piece_cell_is_missing(const he_piece_column *column, uint3
   return he_cell_is_missing(column->cells, column->first_row + row);
 }
 
-/* Where a block's value begins in column->cells->bits. */
+/* Where a block's value begins in column->cells->bits, if their blocks are the piece's. */
 static inline size_t he_piece_first_bit(const he_piece_rows *rows, const he_piece_column *column,
                                         uint32_t block) {
   return (column->first_row / rows->block_rows + block) * column->column->bits;

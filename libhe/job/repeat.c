@@ -71,7 +71,7 @@ static he_status collect_partials(const he_merger *merger, share_cycle *c, uint6
     if (!he_reserve(&c->partials, &c->partial_capacity, c->partial_count + 1, sizeof(he_partial)))
       return HE_FAIL_MEMORY(error);
     he_partial *made = &c->partials[c->partial_count++];
-    *made = (he_partial){.blocks = share->partial.blocks};
+    *made = (he_partial){.blocks = share->partial.blocks, .level = he_share_level(merger->program)};
     if (share->counts.rows > 0)
       HE_TRY(he_merge_tree_add_counts(merger, made, &share->counts));
     else if (made->blocks > 0)

@@ -18,6 +18,11 @@ static void pass_input(he_row_circuit *c, size_t input, uint32_t block) {
   if (column->column && c->rows->block_rows == 1 && he_piece_cell_is_missing(column, block)) {
     he_word_constant(&c->bound->builder, word, pooled->low);
     stored = &word->type;
+  } else if (column->column && he_packing_is_sliced(column->cells->bits.packed.packing)) {
+    const uint32_t row = column->first_row + block, slots = c->program->params->slices.slots;
+    stored = &column->column->type;
+    he_bound_circuit_load_slot(c->bound, word, stored, &column->cells->bits,
+                               row / slots * column->column->bits, row % slots);
   } else if (column->column) {
     stored = &column->column->type;
     he_bound_circuit_load(c->bound, word, stored, &column->cells->bits,
@@ -79,11 +84,25 @@ static void pass_ports(he_row_circuit *c, uint32_t block) {
     }
 }
 
+static void pass_cut(he_row_circuit *c, const he_cut *cut, uint32_t block) {
+  const uint32_t row = c->rows->piece.rows_before + block, slots = c->program->params->slices.slots;
+  for (size_t i = 0; i < cut->kept_count; i++)
+    he_bound_circuit_pass_wire(
+        c->bound, he_bound_circuit_slot_wire(c->bound, &c->rows->cut.slices.bits,
+                                             row / slots * cut->kept_count + i, row % slots));
+}
+
 he_status he_row_circuit_build(he_row_circuit *c, he_error *error) {
   const he_job_inputs *inputs = &c->program->inputs;
-  const he_lowered *lowered = &c->program->rows;
   if (c->results)
     return HE_OK;
+  const he_cut *cut =
+      c->rows->piece.kind == HE_PIECE_OF_REST ? he_bound_program_cut(c->program) : NULL;
+  he_lowered copied = c->program->rows, *lowered = &copied;
+  if (cut) {
+    copied.circuit = cut->rest;
+    copied.sums_inputs = false;
+  }
   c->inputs = he_words_new(inputs->input_count);
   c->results = he_words_new(c->rows->piece.blocks * lowered->result_count);
   if (!c->inputs || !c->results)
@@ -101,6 +120,8 @@ he_status he_row_circuit_build(he_row_circuit *c, he_error *error) {
       if (!inputs->inputs[i].is_label)
         pass_input(c, i, block);
     pass_ports(c, block);
+    if (cut)
+      pass_cut(c, cut, block);
     he_bound_circuit_apply(c->bound, &c->results[block * lowered->result_count], lowered);
   }
   return HE_OK;

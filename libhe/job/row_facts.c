@@ -19,9 +19,13 @@ static uint32_t fact_of(const he_bound_program *program, const he_port *port,
   return row;
 }
 
+static unsigned slots_of(const he_bound_program *program, const he_piece_rows *rows) {
+  return HE_MAX(program->params->slots, rows->block_rows);
+}
+
 static void fill_block(uint8_t *out, const he_bound_program *program, const he_piece_rows *rows,
                        uint32_t block) {
-  const unsigned slots = program->params->slots;
+  const unsigned slots = slots_of(program, rows);
   const uint32_t first = block * rows->block_rows;
   const uint32_t last = HE_MIN(first + rows->block_rows, rows->rows) - 1;
   for (size_t p = 0; p < program->whole.port_count; p++) {
@@ -75,7 +79,7 @@ he_status he_row_facts_find(he_row_facts *out, const he_bound_program *program,
   for (size_t p = 0; p < program->whole.port_count; p++)
     if (program->whole.ports[p].source != HE_PORT_CARRIED)
       out->bit_count += program->whole.ports[p].bits;
-  const size_t block_bytes = out->bit_count * program->params->slots;
+  const size_t block_bytes = out->bit_count * slots_of(program, rows);
   out->bits = he_alloc(rows->piece.blocks, block_bytes);
   out->missing = he_alloc(program->rows.result_count, rows->rows);
   if (!out->bits || !out->missing)
@@ -109,7 +113,7 @@ static he_status find_text(search *s, const he_bound_program *program, const he_
     const he_table *table = pool->stacked[t];
     const size_t label = (size_t)he_schema_find_label(&table->schema, name);
     for (size_t c = 0; c < table->chunk_count; c++) {
-      HE_TRY(he_table_read_chunk(&s->chunk, table, c, error));
+      HE_TRY(he_table_read_outline(&s->chunk, table, c, error));
       for (uint32_t row = 0; row < s->chunk.rows; row++) {
         if (strcmp(he_chunk_label(&s->chunk, row, label), port->text) == 0)
           return HE_OK;
