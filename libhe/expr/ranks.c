@@ -22,7 +22,7 @@ bool he_ranks_pay(const he_translation *t, const he_type *range, unsigned ranks,
     return false;
   double functions = 0;
   for (size_t i = 0; i < t->expr->node_count; i++)
-    functions += he_op_has(t->expr->nodes[i].op, HE_IS_COLUMN_FUNCTION);
+    functions += he_op_has(t->expr->nodes[i].op, HE_OVER_COLUMN);
   const double compared = counts * levels * functions * log2((double)setting->rows + 1);
   return 4 * compared < HE_MAX_GATES &&
          counts * log2(setting->share_rows + 1) * (2 + ranks) < setting->share_rows * row_gates;
