@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "eval/slice_run.h"
 #include "job/groups.h"
 #include "job/piece_rows.h"
 
@@ -99,7 +100,7 @@ static he_status count_shares(double *shares, he_groups *groups, he_piece_rows *
   }
   for (size_t c = 0; c < table->chunk_count; c++) {
     const he_chunk_entry entry = he_table_chunk_entry(table, c);
-    const he_piece piece = {stacked, (uint32_t)entry.first_row, entry.rows, 1, entry.rows};
+    const he_piece piece = {stacked, (uint32_t)entry.first_row, entry.rows, 1, .blocks = entry.rows};
     HE_TRY(he_piece_rows_read(rows, program, piece, error));
     he_piece_rows_sort(rows, program);
     for (uint32_t i = 0; i < rows->rows; i = he_piece_group_end(rows, program, i), ++*shares) {
