@@ -27,7 +27,8 @@ static he_status encrypt_bits(uint8_t *packed, const he_params *params, const ui
   void *key = NULL;
   HE_TRY(he_seed_draw(&seed, &work->error));
   HE_TRY(owner->open(&key, HE_SECRET_KEY, params, secret_key, work));
-  const he_status status = owner->encrypt(key, packed, plain, TARGET_CIPHERTEXTS, &seed, work);
+  const he_status status = owner->encrypt(key, params->encrypted_by[HE_SECRET_KEY], packed, plain,
+                                          TARGET_CIPHERTEXTS, &seed, work);
   owner->close(key);
   return status;
 }

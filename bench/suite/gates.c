@@ -50,15 +50,15 @@ static bool encrypt_from(gate_trial *at, size_t first, size_t count) {
   he_seed seed;
   return succeeded(at, he_seed_draw(&seed, &at->work.error)) &&
          succeeded(at, he_owner_of(at->params)
-                           ->encrypt(at->secret_key, at->fresh, plain_at(at, first), count, &seed,
-                                     &at->work));
+                           ->encrypt(at->secret_key, at->params->encrypted_by[HE_SECRET_KEY],
+                                     at->fresh, plain_at(at, first), count, &seed, &at->work));
 }
 
 static bool unpack_from(gate_trial *at, size_t first, size_t count) {
   const he_packed run = {at->params->encrypted_by[HE_SECRET_KEY], count, at->fresh};
   for (size_t i = 0; i < count; i++)
     if (!succeeded(at, at->params->server->unpack(at->eval_key, at->scratch, bit_at(at, first + i),
-                                                  &run, i)))
+                                                  &run, i, 0)))
       return false;
   return true;
 }

@@ -74,7 +74,7 @@ he_status he_plain_encrypt(he_evaluator *ev, he_buffer *out, const he_key *key,
   he_seed seed;
   he_status status = he_evaluator_draw(ev, &seed);
   if (status == HE_OK)
-    status = he_owner_of(params)->encrypt(opened, room, plain, count, &seed, &ev->work);
+    status = he_owner_of(params)->encrypt(opened, packing, room, plain, count, &seed, &ev->work);
   he_wipe(&seed, sizeof seed);
   return status;
 }

@@ -43,7 +43,7 @@ static he_status check_inputs(const he_program *program, const he_int *const *in
         (x->state == HE_INT_ENCRYPTED && !means_the_same(declared, &x->type)))
       return HE_FAIL(error, HE_ERR_RANGE, "'%.100s' was declared as %.100s, and was given %.100s",
                      he_program_input_name(program, i), program->inputs[i].type_text, x->type_text);
-    if (x->state == HE_INT_ENCRYPTED && !he_params_equal(&x->params, &program->params))
+    if (x->state == HE_INT_ENCRYPTED && !he_params_alike(&x->params, &program->params))
       return other_params(program, &x->params, error);
   }
   return HE_OK;
@@ -65,7 +65,7 @@ he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output
     HE_ENTER(ev, outputs[i]);
   if (input_count)
     HE_TRY(check_inputs(program, inputs, error));
-  if (ev->key && !he_params_equal(&ev->params, &program->params))
+  if (ev->key && !he_params_alike(&ev->params, &program->params))
     return other_params(program, &ev->params, error);
   const he_function function = function_of(program);
   return he_execute(ev, outputs, &function, inputs);

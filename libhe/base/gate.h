@@ -14,7 +14,8 @@ typedef enum {
   HE_GATE_DENOISE,
   HE_GATE_ROTATE, /* a denoise after which slot j holds slot j + 4^argument, cyclically */
   /* A denoise that gives bit `argument % 256` of a tally, whose bits had the packing
-   * `argument / 256`. Its inputs are the tally and the bit below or, for bit 0, the tally again. */
+   * `argument / 256`. Its inputs are the tally and the bit below or, for bit 0, the tally again.
+   * Under HE_PACKED_SLICES the first is that bit's own ciphertext of a total. */
   HE_GATE_READ_OUT,
   HE_GATE_KINDS
 } he_gate;

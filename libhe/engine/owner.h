@@ -7,7 +7,8 @@
 #include "engine/params.h"
 
 /* Results depend on the seed alone, never on the threads. Each seed is secret and is used once.
- * Plain bits are bytes of 0 or 1, with slot j of bit i at [i * slots + j]. */
+ * Plain bits are bytes of 0 or 1, with slot j of bit i at [i * slots + j], where the slots are
+ * he_packing_slots. */
 typedef struct {
   /* Fills stored[kind], of params->key_bytes[kind], for each kind of key. The public and the
    * evaluation key are skipped where that is NULL. */
@@ -21,9 +22,10 @@ typedef struct {
   /* Wipes. */
   void (*close)(void *key);
 
-  /* Writes the packing that params->encrypted_by gives for the key's kind. */
-  he_status (*encrypt)(const void *key, uint8_t *packed, const uint8_t *plain, size_t count,
-                       const he_seed *seed, he_work *work);
+  /* The packing is what params->encrypted_by gives for the key's kind or, if there are slices, the
+   * sliced one of that kind. */
+  he_status (*encrypt)(const void *key, he_packing packing, uint8_t *packed, const uint8_t *plain,
+                       size_t count, const he_seed *seed, he_work *work);
   /* Also sets *noise_bits, unless it is NULL, to log2 of the largest noise (0 for none). */
   he_status (*decrypt)(const void *secret_key, uint8_t *plain, double *noise_bits,
                        const he_packed *run, he_work *work);

@@ -37,6 +37,7 @@ typedef struct {
    * weights that add up to less, a term may have log2(most_total / their sum) bits more. */
   double kept_noise, totalled_noise;
   double hand_over_cost; /* of one slot or one bit of a total, in the units of gate_cost */
+  he_bound slot_bound;   /* of the bit that a slot is read as */
 } he_slice_limits;
 
 /* A tally is a sum of different fresh bits of one packing, each times a small public weight, made
@@ -50,6 +51,7 @@ typedef struct {
 
 typedef struct he_engine he_engine;
 typedef struct he_server he_server;
+typedef struct he_slice_server he_slice_server;
 
 /* Plain data, copied by value. The engine, its numbers and the slots determine all the rest. */
 struct he_params {
@@ -59,6 +61,7 @@ struct he_params {
 
   const char *name; /* the preset with these numbers, or "custom" */
   const he_server *server;
+  const he_slice_server *slice_server;   /* NULL if there are no slices */
   size_t bit_bytes;                      /* of one bit in memory; a multiple of 64 */
   size_t key_bytes[HE_EVAL_KEY + 1];     /* of each kind of key as stored, without its container */
   unsigned batch;                        /* the most denoising gates worth running in one call */
@@ -98,6 +101,9 @@ struct he_engine {
   const char *(*preset_name)(size_t index);
   /* Sets the numbers of a preset at out->slots, or says why it cannot have that many. */
   he_status (*preset_numbers)(he_params *out, size_t index, he_error *error);
+  /* The name of a preset that had these numbers in an earlier release, or NULL. Single values are
+   * computed on as under today's numbers. The function may be NULL. */
+  const char *(*earlier_preset)(const he_params *params);
   /* Checks numbers and slots, which may come from a hostile file, and fills in every later field
    * but the name. It takes well under a millisecond. */
   he_status (*derive)(he_params *params, he_error *error);

@@ -35,7 +35,12 @@ static const char *preset_with_numbers(const he_params *params) {
         he_params_equal(&preset, params))
       return params->engine->preset_name(i);
   }
-  return NULL;
+  return params->engine->earlier_preset ? params->engine->earlier_preset(params) : NULL;
+}
+
+bool he_params_alike(const he_params *a, const he_params *b) {
+  return he_params_equal(a, b) ||
+         (a->slots == b->slots && strcmp(a->name, b->name) == 0 && preset_with_numbers(a));
 }
 
 static he_status check_slots(unsigned slots, he_error *error) {

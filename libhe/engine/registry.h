@@ -9,6 +9,9 @@ he_status he_params_of_preset(he_params *out, const char *name, unsigned slots, 
 /* From an engine, its numbers and the slots. */
 he_status he_params_complete(he_params *params, he_error *error);
 bool he_params_equal(const he_params *a, const he_params *b);
+/* Whether what was planned for single values under one holds under the other: they are equal, or
+ * are one preset in different releases. */
+bool he_params_alike(const he_params *a, const he_params *b);
 
 void he_params_encode(uint8_t out[HE_PARAMS_STORED_BYTES], const he_params *params);
 he_status he_params_decode(he_params *out, const uint8_t stored[HE_PARAMS_STORED_BYTES],

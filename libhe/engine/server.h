@@ -77,9 +77,10 @@ struct he_server {
 
   /* A bit in memory is params->bit_bytes of plain data, aligned to 64. */
 
-  /* HE_ERR_FORMAT if the bytes are no ciphertext. */
-  he_status (*unpack)(const void *key, void *scratch, void *bit, const he_packed *run,
-                      size_t index);
+  /* HE_ERR_FORMAT if the bytes are no ciphertext. Of a slice it gives one slot, as a bit whose
+   * bound is slices.slot_bound; other runs take no notice of `slot`. */
+  he_status (*unpack)(const void *key, void *scratch, void *bit, const he_packed *run, size_t index,
+                      size_t slot);
   /* As one bit of HE_PACKED_WHOLE. */
   void (*pack)(const void *key, uint8_t *out, const void *bit);
   /* A bit whose slot j is on[j], 0 or 1. Its bound is params->fresh[HE_PACKED_WHOLE]. */

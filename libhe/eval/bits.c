@@ -3,13 +3,18 @@
 #include "base/endian.h"
 #include "base/memory.h"
 #include "engine/server.h"
+#include "engine/slice_server.h"
+
+static bool is_result(he_packing packing) {
+  return packing == HE_PACKED_WHOLE || packing == HE_PACKED_SLICES;
+}
 
 static uint64_t bound_count(he_packing packing, uint64_t count) {
-  return packing == HE_PACKED_WHOLE ? count : 1;
+  return is_result(packing) ? count : 1;
 }
 
 he_bound he_bits_bound(const he_bits *bits, size_t index) {
-  return he_load_u64(bits->bounds + (bits->packed.packing == HE_PACKED_WHOLE ? 8 * index : 0));
+  return he_load_u64(bits->bounds + (is_result(bits->packed.packing) ? 8 * index : 0));
 }
 
 /* Such a run begins with its seed, or with a uniform mask. */
@@ -19,6 +24,8 @@ uint64_t he_bits_id(const he_bits *bits, const he_params *params) {
 }
 
 double he_bits_noise(const he_bits *bits, const he_params *params) {
+  if (he_packing_is_sliced(bits->packed.packing))
+    return params->server->bound_bits(params, params->slices.slot_bound);
   double largest = 0;
   for (size_t i = 0; i < bound_count(bits->packed.packing, bits->packed.count); i++) {
     const double noise = params->server->bound_bits(params, he_bits_bound(bits, i));
@@ -27,10 +34,25 @@ double he_bits_noise(const he_bits *bits, const he_params *params) {
   return largest;
 }
 
+static bool has_packing(const he_params *params, unsigned packing) {
+  if (packing >= HE_PACKINGS)
+    return false;
+  return he_packing_is_sliced(packing) ? he_params_have_slices(params)
+                                       : packing <= HE_PACKED_PUBLIC || params->tally[packing].bits;
+}
+
+static bool bound_is_valid(const he_params *params, he_packing packing, he_bound bound) {
+  if (packing == HE_PACKED_SLICES)
+    return (double)bound <=
+           (params->slices.kept_noise + HE_SLICE_NOISE_SLACK) * HE_SLICE_BOUND_STEPS;
+  return he_packing_is_sliced(packing) ? bound == params->fresh[packing]
+                                       : params->server->bound_is_valid(params, bound);
+}
+
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
                        bool bounds_only, he_error *error) {
   const uint8_t packing = he_reader_u8(reader);
-  if (packing >= HE_PACKINGS || (packing > HE_PACKED_PUBLIC && !params->tally[packing].bits))
+  if (!has_packing(params, packing))
     return HE_FAIL(error, HE_ERR_FORMAT, "its ciphertexts are packed in an unknown way");
   if (count > UINT32_MAX)
     return HE_FAIL_LENGTH(error);
@@ -41,7 +63,7 @@ he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params,
   if (reader->failed)
     return HE_FAIL_LENGTH(error);
   for (size_t i = 0; i < bound_count(packing, count); i++)
-    if (!params->server->bound_is_valid(params, he_bits_bound(out, i)))
+    if (!bound_is_valid(params, packing, he_bits_bound(out, i)))
       return HE_FAIL(error, HE_ERR_FORMAT, "a noise bound in it is out of range");
   return HE_OK;
 }

@@ -11,11 +11,12 @@ typedef struct {
   const uint8_t *bounds; /* stored; one for all the bits if they are fresh */
 } he_bits;
 
+/* Of a slice, this is the slice's own; he_stored_input_bound has that of a slot as a bit. */
 he_bound he_bits_bound(const he_bits *bits, size_t index);
 /* Runs that tallies can sum have independent noise, unless this is the same for both. It is 0 for
  * any other run, and in a dry run on declared inputs. */
 uint64_t he_bits_id(const he_bits *bits, const he_params *params);
-/* log2 of the largest bound. */
+/* log2 of the largest bound: in a sliced run, that of a slot as a bit. */
 double he_bits_noise(const he_bits *bits, const he_params *params);
 
 /* Reads `count` bits, at least one, and checks their bounds. */

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/server.h"
+#include "engine/slice_server.h"
 
 /* Timing the gates would take longer than a run this short. */
 static const double WORTH_TIMING_SECONDS = 0.1;
@@ -51,11 +52,30 @@ void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads,
     if (step->part > 0 && step->part < cost->part_count)
       cost->parts[step->part].gates[step->gate] += times;
   }
+  he_cost_add_run(cost, schedule->total_cost, schedule->longest_chain, threads, memory_bytes);
+}
+
+void he_cost_add_run(he_cost *cost, double total_cost, double longest_chain, unsigned threads,
+                     double memory_bytes) {
   /* With a thread to a gate no schedule beats either of these, and by Graham's bound ours is within
    * their sum. */
-  const double shared = schedule->total_cost / HE_MIN(threads, (unsigned)omp_get_num_procs());
-  cost->elapsed += times * HE_MAX(shared, schedule->longest_chain);
+  const double shared = total_cost / HE_MIN(threads, (unsigned)omp_get_num_procs());
+  cost->elapsed += (double)cost->repeats * HE_MAX(shared, longest_chain);
   need_memory(cost, memory_bytes);
+}
+
+static void add_slice_work(he_cost_part *part, double times, double slice_cost, double products,
+                           double hand_overs) {
+  part->slice_cost += times * slice_cost;
+  part->counters.figures[HE_PRODUCTS] += times * products;
+  part->counters.figures[HE_HAND_OVERS] += times * hand_overs;
+}
+
+void he_cost_add_slice_work(he_cost *cost, uint32_t part, double slice_cost, double products,
+                            double hand_overs) {
+  add_slice_work(&cost->parts[0], (double)cost->repeats, slice_cost, products, hand_overs);
+  if (part > 0 && part < cost->part_count)
+    add_slice_work(&cost->parts[part], (double)cost->repeats, slice_cost, products, hand_overs);
 }
 
 void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params) {
@@ -65,9 +85,13 @@ void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params) {
 }
 
 void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
-  for (size_t p = 0; p < cost->part_count; p++)
+  for (size_t p = 0; p < cost->part_count; p++) {
+    const he_cost_part *part = &other->parts[p];
     for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)
-      cost->parts[p].gates[gate] += (double)times * other->parts[p].gates[gate];
+      cost->parts[p].gates[gate] += (double)times * part->gates[gate];
+    add_slice_work(&cost->parts[p], (double)times, part->slice_cost,
+                   part->counters.figures[HE_PRODUCTS], part->counters.figures[HE_HAND_OVERS]);
+  }
   cost->elapsed += (double)times * other->elapsed;
   need_memory(cost, other->parts[0].counters.figures[HE_MEMORY_BYTES]);
 }
@@ -79,11 +103,16 @@ he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work) 
     total += cost->parts[0].gates[gate] * seconds[gate];
   if (total > WORTH_TIMING_SECONDS)
     HE_TRY(params->server->time_gates(params, seconds, work));
+  double slice_unit = 1;
+  if (cost->parts[0].slice_cost > WORTH_TIMING_SECONDS)
+    HE_TRY(params->slice_server->time_unit(&slice_unit, work));
+  total += cost->parts[0].slice_cost;
   const double share = total > 0 ? cost->elapsed / total : 1;
 
   for (size_t p = 0; p < cost->part_count; p++) {
     he_cost_part *part = &cost->parts[p];
     count_gates(&part->counters, part->gates, params);
+    part->counters.figures[HE_EVAL_SECONDS] += part->slice_cost * slice_unit * share;
     for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++) {
       const double spent = part->gates[gate] * seconds[gate] * share;
       part->counters.figures[HE_EVAL_SECONDS] += spent + part->gates[gate] * STEP_SECONDS;

@@ -30,6 +30,8 @@ he_tally *he_tally_new(he_packing packing, size_t count) {
 he_bound he_stored_input_bound(const he_stored_input *input, const he_params *params) {
   if (input->tally)
     return params->fresh[input->tally->packing];
+  if (he_stored_input_is_slot(input))
+    return params->slices.slot_bound;
   return input->bits ? he_bits_bound(input->bits, input->index) : params->fresh[HE_PACKED_WHOLE];
 }
 

@@ -32,6 +32,11 @@ void he_input_list_add(he_input_list *list, he_circuit *circuit, he_stored_input
 /* With room for `count` terms. NULL if memory ran out. */
 he_tally *he_tally_new(he_packing packing, size_t count);
 
+/* Reading one is a hand-over. */
+static inline bool he_stored_input_is_slot(const he_stored_input *input) {
+  return !input->tally && input->bits && he_packing_is_sliced(input->bits->packed.packing);
+}
+
 he_bound he_stored_input_bound(const he_stored_input *input, const he_params *params);
 he_status he_plan_for_inputs(he_plan *out, const he_circuit *circuit, const he_stored_input *inputs,
                              const he_params *params, he_error *error);

@@ -24,4 +24,13 @@ typedef struct {
   size_t scratch_count;
 } he_machine;
 
+/* Fails unless the system has room for a run of this size. */
+he_status he_machine_afford(he_machine *machine, double bytes);
+/* Comes before a team starts. False if memory ran out. */
+bool he_machine_reserve_scratch(he_machine *machine, unsigned threads);
+/* That of this thread of the team; NULL if memory ran out. */
+void *he_machine_scratch(he_machine *machine);
+/* Gives a gate's failure its message, and returns it. */
+he_status he_machine_fail(he_machine *machine, he_status status);
+
 #endif

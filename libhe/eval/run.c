@@ -2,6 +2,7 @@
 
 #include "base/endian.h"
 #include "base/memory.h"
+#include "engine/slice_server.h"
 #include "eval/workers.h"
 
 void he_machine_release(he_machine *machine) {
@@ -20,29 +21,53 @@ static size_t whole_bytes(const he_params *params) {
 /* The schedule's tables and the workers' pointers, for each step. */
 enum { BOOKKEEPING_BYTES = 53 };
 
-static double bytes_needed(const he_machine *machine, const he_schedule *schedule) {
+static bool reads_slot(const he_step *step, const he_stored_input *inputs) {
+  return step->gate == HE_GATE_INPUT && inputs && he_stored_input_is_slot(&inputs[step->argument]);
+}
+
+static double count_hand_overs(const he_plan *plan, const he_stored_input *inputs) {
+  size_t count = 0;
+  for (size_t s = 0; s < plan->step_count; s++)
+    count += reads_slot(&plan->steps[s], inputs);
+  return (double)count;
+}
+
+static double bytes_needed(const he_machine *machine, const he_schedule *schedule,
+                           bool hands_over) {
   const he_params *params = machine->params;
   const he_plan *plan = schedule->plan;
   /* The outputs are held as bits, packed, and then copied to where they are stored. */
   return machine->held_bytes +
+         (hands_over ? params->slice_server->memory_bytes(machine->work->threads, false) : 0) +
          params->server->memory_bytes(params, machine->work->threads, machine->work->portable) +
          (double)(schedule->peak_bits + 2 * plan->output_count) * (double)params->bit_bytes +
          he_plan_bytes(plan) + (double)plan->step_count * BOOKKEEPING_BYTES;
 }
 
+static void add_cost(he_machine *machine, const he_schedule *schedule,
+                     const he_stored_input *inputs) {
+  const he_plan *plan = schedule->plan;
+  const unsigned threads = machine->work->threads;
+  const double each = machine->params->slices.hand_over_cost,
+               count = count_hand_overs(plan, inputs);
+  he_cost_add(machine->cost, schedule, threads, bytes_needed(machine, schedule, count > 0));
+  for (size_t s = 0; count > 0 && s < plan->step_count; s++)
+    if (reads_slot(&plan->steps[s], inputs))
+      he_cost_add_slice_work(machine->cost, plan->steps[s].part, each, 0, 1);
+  he_cost_add_run(machine->cost, count * each, 0, threads, 0);
+}
+
 static he_status run_for_real(he_machine *machine, he_outputs *out, he_schedule *schedule,
                               const he_stored_input *inputs) {
   he_error *error = &machine->work->error;
-  /* Asking the system takes longer than a small run does, and a job may have one for each group. */
-  const double bytes = bytes_needed(machine, schedule);
-  if (bytes > machine->affordable_bytes)
-    HE_TRY(he_memory_check(error, bytes, "this circuit"));
-  machine->affordable_bytes = HE_MAX(machine->affordable_bytes, bytes);
+  const double hand_overs = count_hand_overs(schedule->plan, inputs);
+  HE_TRY(he_machine_afford(machine, bytes_needed(machine, schedule, hand_overs > 0)));
   out->packed = he_alloc(schedule->plan->output_count, whole_bytes(machine->params));
   if (!out->packed)
     return HE_FAIL_MEMORY(error);
   HE_TRY(he_workers_run(machine, out->packed, schedule, inputs));
   he_counters_add_plan(machine->counters, schedule->plan, machine->params);
+  machine->counters->figures[HE_HAND_OVERS] += hand_overs;
   return HE_OK;
 }
 
@@ -60,7 +85,7 @@ he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_pla
   if (status == HE_OK && machine->key)
     status = run_for_real(machine, out, &schedule, inputs);
   else if (status == HE_OK)
-    he_cost_add(machine->cost, &schedule, machine->work->threads, bytes_needed(machine, &schedule));
+    add_cost(machine, &schedule, inputs);
   he_schedule_clear(&schedule);
   return status;
 }

@@ -45,13 +45,8 @@ static void give_back(team *t, he_value value) {
 
 /* Keeps the first failure. */
 static void fail(team *t, he_status status) {
-  if (t->status != HE_OK)
-    return;
-  t->status = status;
-  he_error_set(&t->machine->work->error, "%s",
-               status == HE_ERR_FORMAT   ? "an input holds a ciphertext that is out of range"
-               : status == HE_ERR_MEMORY ? "out of memory"
-                                         : "OpenSSL could not expand a seed");
+  if (t->status == HE_OK)
+    t->status = he_machine_fail(t->machine, status);
 }
 
 /* A plan may be run on many inputs, and its bounds hold only for those that are no noisier. */
@@ -95,19 +90,17 @@ static size_t take_calls(team *t, uint32_t *steps, he_gate_call *calls) {
 static he_status run_calls(const team *t, const he_gate_call *calls, size_t count) {
   const he_server *server = t->machine->params->server;
   const void *key = t->machine->key;
-  void **scratch = &t->machine->scratch[omp_get_thread_num()];
-  if (!*scratch)
-    *scratch = server->scratch_new(key);
-  if (!*scratch)
+  void *scratch = he_machine_scratch(t->machine);
+  if (!scratch)
     return HE_ERR_MEMORY;
   if (calls->gate != HE_GATE_INPUT)
-    return server->run(key, *scratch, calls, count);
+    return server->run(key, scratch, calls, count);
   const he_stored_input *input = &t->inputs[calls->argument];
   if (input->tally)
     return server->tally(calls->out[0], input->tally);
-  return input->bits
-             ? server->unpack(key, *scratch, calls->out[0], &input->bits->packed, input->index)
-             : server->mask(key, *scratch, calls->out[0], input->mask);
+  return input->bits ? server->unpack(key, scratch, calls->out[0], &input->bits->packed,
+                                      input->index, input->slot)
+                     : server->mask(key, scratch, calls->out[0], input->mask);
 }
 
 /* A gate may wait for tasks of its own, and a waiting thread may run any descendant of its task.
@@ -222,15 +215,6 @@ static void free_bits(team *t) {
   he_free(t->watched);
 }
 
-static bool reserve_scratch(he_machine *machine, unsigned threads) {
-  const size_t before = machine->scratch_count;
-  if (!he_reserve(&machine->scratch, &machine->scratch_count, threads, sizeof(void *)))
-    return false;
-  for (size_t i = before; i < machine->scratch_count; i++)
-    machine->scratch[i] = NULL;
-  return true;
-}
-
 he_status he_workers_run(he_machine *machine, uint8_t *packed, he_schedule *schedule,
                          const he_stored_input *inputs) {
   const he_params *params = machine->params;
@@ -244,7 +228,7 @@ he_status he_workers_run(he_machine *machine, uint8_t *packed, he_schedule *sche
             .schedule = schedule,
             .bits = he_alloc(2 * plan->step_count, sizeof(void *)),
             .workers = 1};
-  if (!t.watched || !t.bits || !reserve_scratch(machine, t.threads))
+  if (!t.watched || !t.bits || !he_machine_reserve_scratch(machine, t.threads))
     fail(&t, HE_ERR_MEMORY);
   else
     t.status = he_work_progress(machine->work, 0);

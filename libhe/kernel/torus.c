@@ -52,18 +52,6 @@ static void decompose(he_torus_quad digits[HE_TORUS_LEVELS], const he_torus_quad
   }
 }
 
-/* Adds one polynomial of `digits` times each polynomial of a row. */
-static void add_product(he_torus_spectrum *restrict sum, const he_torus_spectrum *digits,
-                        size_t which, const he_torus_spectrum *row) {
-  for (size_t j = 0; j < HE_TORUS_POINTS; j++) {
-    const double re = digits->at[j].re[which], im = digits->at[j].im[which];
-    for (size_t lane = 0; lane < HE_TORUS_LANES; lane++) {
-      sum->at[j].re[lane] += re * row->at[j].re[lane] - im * row->at[j].im[lane];
-      sum->at[j].im[lane] += re * row->at[j].im[lane] + im * row->at[j].re[lane];
-    }
-  }
-}
-
 static void rotate_once(he_torus_quad *quad, size_t turn, const key_step *step,
                         const he_torus_roots *roots, rotation_scratch *scratch) {
   decompose(scratch->digits, quad, turn);
@@ -71,8 +59,8 @@ static void rotate_once(he_torus_quad *quad, size_t turn, const key_step *step,
   for (size_t level = 0; level < HE_TORUS_LEVELS; level++) {
     he_torus_forward(&scratch->spectrum, &scratch->digits[level], roots);
     for (size_t lane = 0; lane < HE_TORUS_LANES; lane++)
-      add_product(&scratch->sum, &scratch->spectrum, lane,
-                  &step->rows[level * HE_TORUS_LANES + lane]);
+      he_torus_add_product(&scratch->sum, &scratch->spectrum, lane,
+                           &step->rows[level * HE_TORUS_LANES + lane]);
   }
   he_torus_add_inverse(quad, &scratch->sum, roots);
 }

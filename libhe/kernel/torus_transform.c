@@ -81,6 +81,17 @@ void he_torus_add_inverse(he_torus_quad *sum, he_torus_spectrum *in, const he_to
     }
 }
 
+void he_torus_add_product(he_torus_spectrum *restrict sum, const he_torus_spectrum *digits,
+                          size_t which, const he_torus_spectrum *row) {
+  for (size_t j = 0; j < HE_TORUS_POINTS; j++) {
+    const double re = digits->at[j].re[which], im = digits->at[j].im[which];
+    for (size_t lane = 0; lane < HE_TORUS_LANES; lane++) {
+      sum->at[j].re[lane] += re * row->at[j].re[lane] - im * row->at[j].im[lane];
+      sum->at[j].im[lane] += re * row->at[j].im[lane] + im * row->at[j].re[lane];
+    }
+  }
+}
+
 void he_torus_add_inner_product(uint32_t sum[HE_TORUS_DEGREE], const he_torus_quad *a,
                                 const he_torus_spectrum *small, const he_torus_roots *roots,
                                 he_torus_product_scratch *scratch) {

@@ -52,6 +52,10 @@ void he_torus_forward(he_torus_spectrum *out, const he_torus_quad *in, const he_
 /* Transforms back, which destroys `in`, and adds the rounded coefficients to `sum`. */
 void he_torus_add_inverse(he_torus_quad *sum, he_torus_spectrum *in, const he_torus_roots *roots);
 
+/* Adds one polynomial of `digits` times each polynomial of a row. */
+void he_torus_add_product(he_torus_spectrum *restrict sum, const he_torus_spectrum *digits,
+                          size_t which, const he_torus_spectrum *row);
+
 /* Working memory, which is left holding what it multiplied. */
 typedef struct {
   he_torus_spectrum spectrum;

@@ -106,8 +106,8 @@ mp_limb_t *rig_encrypt(rig *r, const void *key, const uint8_t *plain) {
   const he_seed seed = random_seed();
   require_ok(r, he_integer_owner.encrypt(key, bytes, plain, 1, &seed, &r->work));
   mp_limb_t *bit = rig_bit(r);
-  require_ok(r,
-             r->params.server->unpack(r->key, r->scratch, bit, &(he_packed){packing, 1, bytes}, 0));
+  require_ok(
+      r, r->params.server->unpack(r->key, r->scratch, bit, &(he_packed){packing, 1, bytes}, 0, 0));
   free(bytes);
   return bit;
 }

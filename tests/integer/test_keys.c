@@ -65,7 +65,7 @@ START_TEST(runs_of_bits_decrypt_and_depend_on_the_seed_alone) {
     ck_assert_int_eq(he_integer_owner.decrypt(r->secret_key, found, NULL, &run, &r->work), HE_OK);
     ck_assert(memcmp(found, plain, sizeof plain) == 0);
     mp_limb_t *last = rig_bit(r);
-    ck_assert_int_eq(r->params.server->unpack(r->key, r->scratch, last, &run, COUNT - 1), HE_OK);
+    ck_assert_int_eq(r->params.server->unpack(r->key, r->scratch, last, &run, COUNT - 1, 0), HE_OK);
     rig_expect(r, last, plain + (COUNT - 1) * SLOTS, r->params.fresh[packing]);
   }
   ck_assert(memcmp(bytes, bytes + size, size) == 0);
@@ -173,7 +173,7 @@ START_TEST(damaged_ciphertexts_are_refused) {
   uint8_t bytes[256], plain;
   const he_packed run = {HE_PACKED_WHOLE, 1, bytes};
   r->params.server->pack(r->key, bytes, ((he_integer_key *)r->key)->modulus);
-  ck_assert_int_eq(r->params.server->unpack(r->key, r->scratch, rig_bit(r), &run, 0),
+  ck_assert_int_eq(r->params.server->unpack(r->key, r->scratch, rig_bit(r), &run, 0, 0),
                    HE_ERR_FORMAT);
   mpz_t noise;
   mpz_init(noise);

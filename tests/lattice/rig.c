@@ -60,12 +60,12 @@ he_packed rig_encrypt_run(rig *r, he_kind kind, const uint8_t *plain, size_t cou
   const he_packing packing = kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC;
   uint8_t *bytes = malloc(r->params.engine->packed_bytes(&r->params, packing, count));
   const he_seed seed = random_seed();
-  require_ok(r, r->owner->encrypt(r->keys[kind], bytes, plain, count, &seed, &r->work));
+  require_ok(r, r->owner->encrypt(r->keys[kind], packing, bytes, plain, count, &seed, &r->work));
   return (he_packed){packing, count, bytes};
 }
 
 void rig_unpack(rig *r, he_lattice_bit *out, const he_packed *run, size_t index) {
-  require_ok(r, r->server->unpack(r->keys[HE_EVAL_KEY], r->scratch, out, run, index));
+  require_ok(r, r->server->unpack(r->keys[HE_EVAL_KEY], r->scratch, out, run, index, 0));
 }
 
 void rig_encrypt(rig *r, he_lattice_bit *out, unsigned value) {

@@ -41,7 +41,9 @@ static void encrypt_and_decrypt(const he_owner *owner, void *const keys[], he_ki
   MARK_SECRET(marked, sizeof marked);
   he_work work = he_work_default();
   const he_seed seed = secret_seed();
-  expect(owner->encrypt(keys[kind], packed, marked, BITS, &seed, &work) == HE_OK);
+  expect(owner->encrypt(keys[kind],
+                        kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC,
+                        packed, marked, BITS, &seed, &work) == HE_OK);
   MARK_PUBLIC(packed, sizeof packed);
   const he_packed run = {kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC,
                          BITS, packed};

@@ -118,8 +118,8 @@ START_TEST(results_depend_on_the_seed_alone) {
     uint8_t *const keys[] = {NULL, made[i][0], made[i][1], made[i][2]};
     ck_assert(r->owner->keygen(keys, &r->params, &seed, &work) == HE_OK);
     for (he_kind kind = HE_SECRET_KEY; kind <= HE_PUBLIC_KEY; kind++)
-      ck_assert(r->owner->encrypt(r->keys[kind], made[i][2 + kind], plain, MOST_BITS, &seed,
-                                  &work) == HE_OK);
+      ck_assert(r->owner->encrypt(r->keys[kind], r->params.encrypted_by[kind], made[i][2 + kind],
+                                  plain, MOST_BITS, &seed, &work) == HE_OK);
   }
   ck_assert(memcmp(made[0], made[1], sizeof made[0]) == 0);
   uint8_t *const secret_alone[] = {NULL, made[1][1], NULL, NULL};

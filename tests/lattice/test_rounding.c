@@ -34,7 +34,8 @@ static void encrypt_zeros(results *out, const he_params *params, const he_seed *
   void *key = NULL;
   require_ok(owner->keygen(out->stored, params, seed, work));
   require_ok(owner->open(&key, HE_PUBLIC_KEY, params, out->stored[HE_PUBLIC_KEY], work));
-  require_ok(owner->encrypt(key, out->packed, plain, PLAIN_BITS, seed, work));
+  require_ok(
+      owner->encrypt(key, HE_PACKED_FINE_PUBLIC, out->packed, plain, PLAIN_BITS, seed, work));
   owner->close(key);
 }
 
@@ -45,7 +46,7 @@ static void denoise_one(results *out, const he_params *params, he_work *work) {
   void *scratch = server->scratch_new(key);
   const he_packed run = {HE_PACKED_FINE_PUBLIC, PLAIN_BITS, out->packed};
   const he_gate_call call = {.gate = HE_GATE_DENOISE, .in = {&out->bit}, .out = {&out->denoised}};
-  require_ok(server->unpack(key, scratch, &out->bit, &run, 0));
+  require_ok(server->unpack(key, scratch, &out->bit, &run, 0, 0));
   require_ok(server->run(key, scratch, &call, 1));
   server->scratch_free(scratch);
   server->close(key);

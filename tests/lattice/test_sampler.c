@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "engine/lattice/sample.h"
+#include "engine/sample.h"
 #include "lattice/rig.h"
 #include "support/narrow_mpfr.h"
 
@@ -9,14 +9,14 @@ enum { SAMPLES = 200000, HALF_BINS = 14 };
 static uint32_t samples[SAMPLES];
 
 /* Returns the standard deviation that was asked for. */
-static double draw(size_t which, he_lattice_gaussian *gaussian) {
+static double draw(size_t which, he_gaussian *gaussian) {
   const he_params params = tiny_lattice_params();
   const he_seed seed = random_seed();
   he_stream stream;
   he_stream_open(&stream, &seed);
   he_error error;
-  ck_assert(he_lattice_gaussian_init(gaussian, he_lattice_sigma(&params, which), &error) == HE_OK);
-  he_lattice_add_gaussian(samples, SAMPLES, gaussian, &stream);
+  ck_assert(he_gaussian_init(gaussian, he_lattice_sigma(&params, which), &error) == HE_OK);
+  he_add_gaussian(samples, SAMPLES, gaussian, &stream);
   ck_assert(he_stream_close(&stream, NULL) == HE_OK);
   return ldexp(he_lattice_sigma(&params, which), 32);
 }
@@ -31,7 +31,7 @@ static size_t bin_of(double x, double sigma) {
 }
 
 START_TEST(samples_are_gaussian) {
-  he_lattice_gaussian gaussian;
+  he_gaussian gaussian;
   const double sigma = draw(_i ? HE_LATTICE_SMALL_SIGMA : HE_LATTICE_LARGE_SIGMA, &gaussian);
   double found[2 * HALF_BINS + 1] = {0}, expected[2 * HALF_BINS + 1] = {0}, chi_squared = 0;
   moments all = {0}, neighbours = {0};
@@ -55,7 +55,7 @@ END_TEST
 
 /* A sum of scaled parts could leave gaps that wide bins would not show. */
 START_TEST(a_wide_sample_has_uniform_low_bits) {
-  he_lattice_gaussian gaussian;
+  he_gaussian gaussian;
   (void)draw(HE_LATTICE_SMALL_SIGMA, &gaussian);
   double found[256] = {0}, chi_squared = 0;
   for (size_t i = 0; i < SAMPLES; i++)
@@ -68,7 +68,7 @@ END_TEST
 
 /* No number of samples would show the far tail. */
 START_TEST(the_table_is_right_to_its_end) {
-  he_lattice_gaussian gaussian;
+  he_gaussian gaussian;
   const double sigma = draw(HE_LATTICE_LARGE_SIGMA, &gaussian);
   ck_assert_uint_eq(gaussian.parts, 1);
   ck_assert_double_gt(gaussian.entries, 9 * sigma);
@@ -82,26 +82,26 @@ START_TEST(the_table_is_right_to_its_end) {
 END_TEST
 
 START_TEST(the_table_ignores_the_range_of_mpfr) {
-  he_lattice_gaussian tables[2] = {0};
+  he_gaussian tables[2] = {0};
   he_error error;
-  ck_assert(he_lattice_gaussian_init(&tables[0], 1e-9, &error) == HE_OK);
+  ck_assert(he_gaussian_init(&tables[0], 1e-9, &error) == HE_OK);
   narrow_mpfr();
-  ck_assert(he_lattice_gaussian_init(&tables[1], 1e-9, &error) == HE_OK);
+  ck_assert(he_gaussian_init(&tables[1], 1e-9, &error) == HE_OK);
   expect_narrow_mpfr();
   ck_assert_mem_eq(&tables[0], &tables[1], sizeof *tables);
 }
 END_TEST
 
 START_TEST(too_little_noise_is_an_error) {
-  he_lattice_gaussian gaussian;
+  he_gaussian gaussian;
   he_error error;
-  ck_assert(he_lattice_gaussian_init(&gaussian, 0, &error) == HE_ERR_PARAMS);
-  ck_assert(he_lattice_gaussian_init(&gaussian, NAN, &error) == HE_ERR_PARAMS);
-  ck_assert(he_lattice_gaussian_init(&gaussian, 1e-5, &error) == HE_OK);
+  ck_assert(he_gaussian_init(&gaussian, 0, &error) == HE_ERR_PARAMS);
+  ck_assert(he_gaussian_init(&gaussian, NAN, &error) == HE_ERR_PARAMS);
+  ck_assert(he_gaussian_init(&gaussian, 1e-5, &error) == HE_OK);
   gaussian.tail[0] = UINT64_MAX;
-  ck_assert(he_lattice_gaussian_check(&gaussian, 1e-5, &error) == HE_ERR_SYSTEM);
+  ck_assert(he_gaussian_check(&gaussian, 1e-5, &error) == HE_ERR_SYSTEM);
   gaussian.entries = 0;
-  ck_assert(he_lattice_gaussian_check(&gaussian, 1e-5, &error) == HE_ERR_SYSTEM);
+  ck_assert(he_gaussian_check(&gaussian, 1e-5, &error) == HE_ERR_SYSTEM);
 }
 END_TEST
 

@@ -138,8 +138,8 @@ START_TEST(no_stored_seed_is_the_secret_one) {
   const he_seed seed = random_seed();
   uint8_t packed[36];
   ck_assert(r->owner->keygen(r->stored, &r->params, &seed, &r->work) == HE_OK);
-  ck_assert(r->owner->encrypt(r->keys[HE_SECRET_KEY], packed, &(uint8_t){1}, 1, &seed, &r->work) ==
-            HE_OK);
+  ck_assert(r->owner->encrypt(r->keys[HE_SECRET_KEY], HE_PACKED_FINE_SECRET, packed, &(uint8_t){1},
+                              1, &seed, &r->work) == HE_OK);
   const uint8_t *seeds[] = {seed.bytes, r->stored[HE_SECRET_KEY], r->stored[HE_PUBLIC_KEY],
                             r->stored[HE_EVAL_KEY], packed};
   for (size_t i = 0; i < 5; i++)

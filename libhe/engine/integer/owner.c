@@ -51,10 +51,11 @@ static void copy_plain(const void *context, uint8_t *plain, size_t index) {
   memcpy(plain, bits->plain + index * bits->slots, bits->slots);
 }
 
-static he_status encrypt_bits(const void *opened, uint8_t *packed, const uint8_t *plain,
-                              size_t count, const he_seed *seed, he_work *work) {
+static he_status encrypt_bits(const void *opened, he_packing packing, uint8_t *packed,
+                              const uint8_t *plain, size_t count, const he_seed *seed,
+                              he_work *work) {
   const owner_key *key = opened;
-  if (key->kind == HE_PUBLIC_KEY)
+  if (packing == HE_PACKED_PUBLIC)
     return he_public_encrypt(&key->public_key, packed, plain, count, seed, work);
 
   he_seed public_seed;

@@ -37,8 +37,8 @@ static void scratch_free(void *scratch) {
 }
 
 static he_status unpack(const void *opened, void *scratch, void *bit, const he_packed *run,
-                        size_t index) {
-  (void)scratch;
+                        size_t index, size_t slot) {
+  (void)scratch, (void)slot;
   const he_integer_key *key = opened;
   HE_TRY(he_seeded_read_bit(bit, key->shape, run, index, NULL));
   return mpn_cmp(bit, key->modulus, key->ring.limbs) < 0 ? HE_OK : HE_ERR_FORMAT;

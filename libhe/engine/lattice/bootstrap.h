@@ -6,7 +6,10 @@
 #include "engine/lattice/offers.h"
 #include "engine/lattice/pair.h"
 
+typedef struct he_lattice_slice_scratch he_lattice_slice_scratch;
+
 typedef struct {
+  he_lattice_slice_scratch *slices; /* made on first use */
   size_t count;
   bool shares; /* it is alone, and offers half of each step to an idle thread */
   he_lattice_offers offers;

@@ -5,8 +5,9 @@
 #include "base/endian.h"
 #include "base/float_state.h"
 #include "base/memory.h"
+#include "engine/lattice/slices.h"
 #include "engine/lattice/stored.h"
-#include "engine/lattice/tasks.h"
+#include "engine/tasks.h"
 
 /* A task fills about a huge page, so that threads seldom wait for each other's page faults. */
 enum {
@@ -29,7 +30,7 @@ size_t he_lattice_eval_key_bytes(const he_params *params, const he_torus_kernel 
          kernel->key_bytes(he_lattice_small_dimension(params));
 }
 
-static void expand_switch_row(const expansion *job, he_lattice_tools *tools, size_t index) {
+static void expand_switch_row(const expansion *job, he_engine_tools *tools, size_t index) {
   const size_t n = job->key->small_dimension, width = job->key->width;
   uint32_t *row = job->key->switch_matrix + index * width;
   he_lattice_expand(row, n, &tools->masks, HE_LATTICE_STREAM_SWITCH_MASK, index);
@@ -38,7 +39,7 @@ static void expand_switch_row(const expansion *job, he_lattice_tools *tools, siz
 }
 
 /* The scratch is the step's rows, and then the kernel's own. */
-static void expand_step(const expansion *job, he_lattice_tools *tools, size_t step) {
+static void expand_step(const expansion *job, he_engine_tools *tools, size_t step) {
   he_torus_quad *rows = tools->scratch;
   for (size_t row = 0; row < HE_TORUS_ROWS; row++) {
     const size_t index = step * HE_TORUS_ROWS + row;
@@ -52,7 +53,7 @@ static void expand_step(const expansion *job, he_lattice_tools *tools, size_t st
   job->key->kernel->key_set(job->key->rotation_key, rows + HE_TORUS_ROWS, step, rows);
 }
 
-static void run_task(const void *context, he_lattice_tools *tools, size_t task) {
+static void run_task(const void *context, he_engine_tools *tools, size_t task) {
   const expansion *job = context;
   if (task < SWITCH_TASKS) {
     for (size_t row = 0; row < ROWS_PER_TASK; row++)
@@ -77,13 +78,13 @@ static he_status expand(he_lattice_eval_key *key, const uint8_t *stored, he_work
 
   const he_seed seed = he_lattice_stored_seed(stored);
   const expansion job = {key, stored};
-  const he_lattice_tasks tasks = {.run = run_task,
-                                  .context = &job,
-                                  .count = SWITCH_TASKS + (n + STEPS_PER_TASK - 1) / STEPS_PER_TASK,
-                                  .scratch_bytes = HE_TORUS_ROWS * sizeof(he_torus_quad) +
-                                                   key->kernel->scratch_bytes,
-                                  .mask_seed = &seed};
-  return he_lattice_run_tasks(&tasks, work);
+  const he_engine_tasks tasks = {.run = run_task,
+                                 .context = &job,
+                                 .count = SWITCH_TASKS + (n + STEPS_PER_TASK - 1) / STEPS_PER_TASK,
+                                 .scratch_bytes = HE_TORUS_ROWS * sizeof(he_torus_quad) +
+                                                  key->kernel->scratch_bytes,
+                                 .mask_seed = &seed};
+  return he_engine_run_tasks(&tasks, work);
 }
 
 he_status he_lattice_eval_key_open(void **out, const he_params *params, const uint8_t *stored,
@@ -94,7 +95,11 @@ he_status he_lattice_eval_key_open(void **out, const he_params *params, const ui
   key->kernel = he_torus_kernel_for(he_vectors_choose(work->portable));
   key->small_dimension = he_lattice_small_dimension(params);
   key->width = width_of(params);
-  const he_status status = expand(key, stored, work);
+  const bool has_slices = he_params_have_slices(params);
+  if (has_slices)
+    key->packed = he_lattice_packed_part_new(params, stored, he_vectors_choose(work->portable));
+  const he_status status =
+      has_slices && !key->packed ? HE_FAIL_MEMORY(&work->error) : expand(key, stored, work);
   if (status == HE_OK)
     *out = key;
   else
@@ -108,5 +113,6 @@ void he_lattice_eval_key_close(void *memory) {
     return;
   he_free(key->switch_matrix);
   he_free(key->rotation_key);
+  he_lattice_packed_part_free(key->packed);
   he_free(key);
 }

@@ -5,12 +5,15 @@
 #include "base/work.h"
 #include "engine/lattice/shape.h"
 
+typedef struct he_lattice_packed_part he_lattice_packed_part;
+
 typedef struct {
   const he_torus_kernel *kernel;
   size_t small_dimension;
   size_t width; /* of a row of the matrix: a mask, its body, and zeros to a multiple of 8 */
   uint32_t *switch_matrix; /* HE_TORUS_SWITCH_ROWS rows */
   void *rotation_key;
+  he_lattice_packed_part *packed; /* or NULL */
 } he_lattice_eval_key;
 
 size_t he_lattice_eval_key_bytes(const he_params *params, const he_torus_kernel *kernel);

@@ -10,6 +10,7 @@ enum {
   HE_LATTICE_PUBLIC_DEVIATION = 256,
   HE_LATTICE_FINE_SECRET_DEVIATION = 65552, /* these two once the bit is scaled to 1/4 */
   HE_LATTICE_FINE_PUBLIC_DEVIATION = 190 << 10,
+  HE_LATTICE_SLOT_DEVIATION = 280000, /* of a hand-over; docs/packed-engine.md has it */
   HE_LATTICE_BOOTSTRAP_DEVIATION = 2170000
 };
 

@@ -8,9 +8,10 @@
 #include "base/memory.h"
 #include "engine/lattice/keygen.h"
 #include "engine/lattice/runs.h"
-#include "engine/lattice/sample.h"
 #include "engine/lattice/stored.h"
-#include "engine/lattice/tasks.h"
+#include "engine/packed/owner.h"
+#include "engine/sample.h"
+#include "engine/tasks.h"
 #include "kernel/torus_transform.h"
 
 /* The fresh bits that share a mask. Other runs are cut into tasks of the same size. */
@@ -18,7 +19,8 @@ enum { BLOCK = HE_TORUS_DEGREE };
 
 typedef struct {
   he_kind kind;
-  he_lattice_gaussian noise;
+  const uint8_t *packed_part; /* as stored */
+  he_gaussian noise;
   he_torus_quad secret;
   he_torus_spectrum secret_spectrum;
   /* Of a public key: polynomial p of its row r is polynomial r of column p. */
@@ -51,12 +53,11 @@ static he_status expand_public_key(owner_key *key, const uint8_t *stored, he_err
 
 static he_status expand_key(owner_key *key, const he_params *params, const uint8_t *stored,
                             he_error *error) {
-  HE_TRY(he_lattice_gaussian_init(&key->noise, he_lattice_sigma(params, HE_LATTICE_LARGE_SIGMA),
-                                  error));
+  HE_TRY(he_gaussian_init(&key->noise, he_lattice_sigma(params, HE_LATTICE_LARGE_SIGMA), error));
   he_torus_roots_init(&key->roots);
   if (key->kind == HE_PUBLIC_KEY)
     return expand_public_key(key, stored, error);
-  he_lattice_spread_bits(key->secret.at, stored, HE_LATTICE_LARGE);
+  he_spread_bits(key->secret.at, stored, HE_LATTICE_LARGE);
   he_torus_forward(&key->secret_spectrum, &key->secret, &key->roots);
   return HE_OK;
 }
@@ -73,6 +74,7 @@ static he_status open_key(void **out, he_kind kind, const he_params *params, con
     return HE_FAIL_MEMORY(&work->error);
   memset(key, 0, sizeof *key);
   key->kind = kind;
+  key->packed_part = stored + he_lattice_packed_part_at(params, kind);
   const fenv_t state = he_float_enter();
   const he_status status = expand_key(key, params, stored, &work->error);
   he_float_leave(&state);
@@ -96,7 +98,7 @@ typedef struct {
   he_torus_product_scratch product;
 } secret_scratch;
 
-static void encrypt_secret_block(const void *context, he_lattice_tools *tools, size_t block) {
+static void encrypt_secret_block(const void *context, he_engine_tools *tools, size_t block) {
   const encryption *job = context;
   const owner_key *key = job->key;
   secret_scratch *scratch = tools->scratch;
@@ -108,7 +110,7 @@ static void encrypt_secret_block(const void *context, he_lattice_tools *tools, s
   he_torus_add_inner_product(scratch->bodies, &scratch->mask, &key->secret_spectrum, &key->roots,
                              &scratch->product);
   he_stream_seek(&tools->secrets, HE_LATTICE_STREAM_BIT_NOISE, block, 0);
-  he_lattice_add_gaussian(scratch->bodies, count, &key->noise, &tools->secrets);
+  he_add_gaussian(scratch->bodies, count, &key->noise, &tools->secrets);
   he_lattice_store_words(job->packed + HE_SEED_BYTES + 4 * first, scratch->bodies, count);
 }
 
@@ -123,16 +125,16 @@ typedef struct {
  * up the key's own noise into a bias that every block would share. */
 static void draw_factors(public_scratch *scratch, he_stream *secrets) {
   he_stream_read(secrets, scratch->random_bits, sizeof scratch->random_bits);
-  he_lattice_spread_bits(scratch->factors.at, scratch->random_bits, HE_LATTICE_LARGE);
+  he_spread_bits(scratch->factors.at, scratch->random_bits, HE_LATTICE_LARGE);
   he_stream_read(secrets, scratch->random_bits, sizeof scratch->random_bits);
-  he_lattice_spread_bits(scratch->sum.at, scratch->random_bits, HE_LATTICE_LARGE);
+  he_spread_bits(scratch->sum.at, scratch->random_bits, HE_LATTICE_LARGE);
   for (size_t i = 0; i < HE_LATTICE_LARGE; i++)
     scratch->factors.at[i] -= scratch->sum.at[i];
 }
 
 /* Sums the key's rows, each times a fresh small polynomial, and adds noise to all of that. The
  * noise of neighbours is correlated, so each bit gets a public random sign, to be added with. */
-static void encrypt_public_block(const void *context, he_lattice_tools *tools, size_t block) {
+static void encrypt_public_block(const void *context, he_engine_tools *tools, size_t block) {
   const encryption *job = context;
   const owner_key *key = job->key;
   public_scratch *scratch = tools->scratch;
@@ -150,7 +152,7 @@ static void encrypt_public_block(const void *context, he_lattice_tools *tools, s
   for (size_t column = 0; column < HE_TORUS_LANES; column++)
     he_torus_add_inner_product(&scratch->sum.at[column * HE_TORUS_DEGREE], &key->columns[column],
                                &scratch->factor_spectrum, &key->roots, &scratch->product);
-  he_lattice_add_gaussian(scratch->sum.at, HE_LATTICE_LARGE + count, &key->noise, &tools->secrets);
+  he_add_gaussian(scratch->sum.at, HE_LATTICE_LARGE + count, &key->noise, &tools->secrets);
   for (size_t i = 0; i < count; i++) {
     const uint32_t sign = 1 - 2 * (uint32_t)(signs[i / 8] >> i % 8 & 1);
     bodies[i] += sign * job->plain[block * BLOCK + i] << (32 - HE_LATTICE_PUBLIC_FINE_BITS);
@@ -159,14 +161,19 @@ static void encrypt_public_block(const void *context, he_lattice_tools *tools, s
   he_lattice_store_words(signs + HE_LATTICE_SIGN_BYTES, bodies, count);
 }
 
-static he_status encrypt_bits(const void *key, uint8_t *packed, const uint8_t *plain, size_t count,
-                              const he_seed *seed, he_work *work) {
+static he_status encrypt_bits(const void *key, he_packing packing, uint8_t *packed,
+                              const uint8_t *plain, size_t count, const he_seed *seed,
+                              he_work *work) {
   const encryption job = {.key = key, .packed = packed, .plain = plain, .count = count};
-  he_lattice_tasks tasks = {.run = encrypt_public_block,
-                            .context = &job,
-                            .count = blocks_of(count),
-                            .scratch_bytes = sizeof(public_scratch),
-                            .secret_seed = seed};
+  HE_VERIFY((job.key->kind == HE_SECRET_KEY) ==
+            (packing == HE_PACKED_FINE_SECRET || packing == HE_PACKED_SLICES_SECRET));
+  if (he_packing_is_sliced(packing))
+    return he_bfv_encrypt(job.key->packed_part, packing, packed, plain, count, seed, work);
+  he_engine_tasks tasks = {.run = encrypt_public_block,
+                           .context = &job,
+                           .count = blocks_of(count),
+                           .scratch_bytes = sizeof(public_scratch),
+                           .secret_seed = seed};
   he_seed mask_seed;
   if (job.key->kind == HE_SECRET_KEY) {
     HE_TRY(he_seed_derive(&mask_seed, seed, HE_LATTICE_STREAM_STORED_SEED, HE_CIPHERTEXTS,
@@ -176,7 +183,7 @@ static he_status encrypt_bits(const void *key, uint8_t *packed, const uint8_t *p
     tasks.scratch_bytes = sizeof(secret_scratch);
     tasks.mask_seed = &mask_seed;
   }
-  return he_lattice_run_tasks(&tasks, work);
+  return he_engine_run_tasks(&tasks, work);
 }
 
 typedef struct {
@@ -191,7 +198,7 @@ static uint32_t larger(uint32_t a, uint32_t b) {
   return a ^ ((a ^ b) & -((a - b) >> 31));
 }
 
-static void decrypt_block(const void *context, he_lattice_tools *tools, size_t block) {
+static void decrypt_block(const void *context, he_engine_tools *tools, size_t block) {
   const decryption *job = context;
   he_lattice_bit *bit = tools->scratch;
   he_lattice_run_reader reader;
@@ -213,15 +220,17 @@ static void decrypt_block(const void *context, he_lattice_tools *tools, size_t b
 
 static he_status decrypt_bits(const void *key, uint8_t *plain, double *noise_bits,
                               const he_packed *run, he_work *work) {
+  if (he_packing_is_sliced(run->packing))
+    return he_bfv_decrypt(((const owner_key *)key)->packed_part, plain, noise_bits, run, work);
   const size_t blocks = blocks_of(run->count);
   const decryption job = {key, run, plain, he_alloc(blocks, sizeof(uint32_t))};
   if (!job.largest_noise)
     return HE_FAIL_MEMORY(&work->error);
-  const he_lattice_tasks tasks = {.run = decrypt_block,
-                                  .context = &job,
-                                  .count = blocks,
-                                  .scratch_bytes = sizeof(he_lattice_bit)};
-  const he_status status = he_lattice_run_tasks(&tasks, work);
+  const he_engine_tasks tasks = {.run = decrypt_block,
+                                 .context = &job,
+                                 .count = blocks,
+                                 .scratch_bytes = sizeof(he_lattice_bit)};
+  const he_status status = he_engine_run_tasks(&tasks, work);
   if (status == HE_OK && noise_bits) {
     uint32_t largest = 1;
     for (size_t block = 0; block < blocks; block++)

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/endian.h"
 #include "base/memory.h"
 #include "engine/lattice/bootstrap.h"
 #include "engine/lattice/noise.h"
 #include "engine/lattice/runs.h"
+#include "engine/lattice/slices.h"
 #include "engine/lattice/stored.h"
 
 _Static_assert((int)HE_MAX_BATCH <= (int)HE_TORUS_MAX_BATCH, "a call must fit the kernels");
@@ -47,13 +47,16 @@ static void run_linear(const he_gate_call *call) {
 
 /* Scaled by 2^(F - 1 - j), a tally has the phase b[j]/2 + b[j - 1]/4 + r, with r in [0, 1/4). The
  * bit below is subtracted as it is, and r is only centred, so no bootstrap's noise is multiplied.
- */
+ * Each bit of a total comes scaled, but by 2^16/t, which takes up to 2^-(j + 2) from r. */
 static void begin_read_out(he_lattice_bit *restrict input, const he_gate_call *call) {
   const unsigned j = call->argument % 256;
-  const unsigned shift = he_lattice_scale_bits((he_packing)(call->argument / 256)) - 1 - j;
+  const he_packing packing = (he_packing)(call->argument / 256);
+  const bool is_total = packing == HE_PACKED_SLICES;
+  const unsigned shift = is_total ? 0 : he_lattice_scale_bits(packing) - 1 - j;
   const he_lattice_bit *tally = call->in[0], *below = call->in[1];
   const uint32_t has_below = j > 0 ? UINT32_MAX : 0;
-  const uint32_t centre = j > 0 ? HE_LATTICE_EIGHTH - (HE_LATTICE_QUARTER >> j) : 0;
+  const uint32_t centre = (j > 0 ? (uint32_t)HE_LATTICE_EIGHTH - (HE_LATTICE_QUARTER >> j) : 0) -
+                          (is_total ? HE_LATTICE_EIGHTH >> j : 0);
   for (size_t i = 0; i < HE_LATTICE_LARGE; i++)
     input->mask[i] = (tally->mask[i] << shift) - (below->mask[i] & has_below);
   input->body = (tally->body << shift) - (below->body & has_below) + HE_LATTICE_QUARTER - centre;
@@ -116,10 +119,17 @@ static void *scratch_new(const void *key) {
   return batch;
 }
 
+static void scratch_free(void *scratch) {
+  if (scratch)
+    he_free(((he_lattice_batch *)scratch)->slices);
+  he_free(scratch);
+}
+
 /* Any bytes are a ciphertext. */
 static he_status unpack(const void *key, void *scratch, void *bit, const he_packed *packed,
-                        size_t index) {
-  (void)key, (void)scratch;
+                        size_t index, size_t slot) {
+  if (he_packing_is_sliced(packed->packing))
+    return he_lattice_read_slot(key, scratch, bit, packed, index, slot);
   he_lattice_run_reader reader;
   he_lattice_run_reader_init(&reader);
   he_lattice_unpack(bit, &reader, packed, index);
@@ -139,9 +149,7 @@ static he_status tally(void *memory, const he_tally *sum) {
 
 static void pack(const void *key, uint8_t *out, const void *memory) {
   (void)key;
-  const he_lattice_bit *bit = memory;
-  he_lattice_store_words(out, bit->mask, HE_LATTICE_LARGE);
-  he_store_u32(out + HE_LATTICE_MASK_BYTES, bit->body);
+  he_lattice_store_bit(out, memory);
 }
 
 static he_status mask(const void *key, void *scratch, void *bit, const uint8_t *on) {
@@ -192,6 +200,7 @@ static he_status time_gates(const he_params *params, double seconds[HE_GATE_KIND
   const size_t n = he_lattice_small_dimension(params), timed_n = HE_MIN(n, TIMED_DIMENSION);
   he_params shrunken = *params;
   shrunken.numbers[HE_LATTICE_SMALL_DIMENSION] = timed_n;
+  shrunken.numbers[HE_LATTICE_PACKED_DEGREE] = 0;
   HE_TRY(params->engine->derive(&shrunken, &work->error));
   he_work quiet = he_work_default();
   quiet.portable = work->portable;
@@ -230,7 +239,7 @@ const he_server he_lattice_server = {.bound_is_valid = he_lattice_bound_is_valid
                                      .close = he_lattice_eval_key_close,
                                      .kernel_name = kernel_name,
                                      .scratch_new = scratch_new,
-                                     .scratch_free = he_free,
+                                     .scratch_free = scratch_free,
                                      .unpack = unpack,
                                      .pack = pack,
                                      .mask = mask,

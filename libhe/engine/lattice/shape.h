@@ -3,10 +3,12 @@
 #define HE_ENGINE_LATTICE_SHAPE_H
 
 #include "base/random.h"
+#include "engine/packed/shape.h"
 #include "engine/params.h"
 #include "kernel/torus.h"
 
-/* The places in params->numbers. Only n can vary, so that tests can shrink it. */
+/* The places in params->numbers. Tests can shrink n, and the packed degree is 0 in keys that have
+ * no packed part. No other can vary. */
 enum {
   HE_LATTICE_SMALL_DIMENSION,
   HE_LATTICE_SMALL_SIGMA,
@@ -18,6 +20,7 @@ enum {
   HE_LATTICE_SWITCH_BASE_BITS,
   HE_LATTICE_SWITCH_LEVELS,
   HE_LATTICE_TORUS_BITS,
+  HE_LATTICE_PACKED_DEGREE,
   HE_LATTICE_NUMBERS
 };
 
@@ -31,7 +34,10 @@ enum {
   HE_LATTICE_SWITCH_BODIES_AT = HE_SEED_BYTES,
   HE_LATTICE_BOOTSTRAP_BODIES_AT = HE_LATTICE_SWITCH_BODIES_AT + 4 * HE_TORUS_SWITCH_ROWS,
   /* A public key's encryption is blocks of a mask, N signs and up to N bodies. */
-  HE_LATTICE_SIGN_BYTES = HE_TORUS_DEGREE / 8
+  HE_LATTICE_SIGN_BYTES = HE_TORUS_DEGREE / 8,
+  /* The packed part of an evaluation key is the hand-over's bodies, and the relinearisation key. */
+  HE_LATTICE_PACKED_RANK = HE_BFV_DEGREE / HE_TORUS_DEGREE,
+  HE_LATTICE_HAND_OVER_ROWS = HE_TORUS_LEVELS * HE_LATTICE_PACKED_RANK
 };
 
 /* A bit m is the phase m/4, on a torus of 2^32 steps. */
@@ -55,6 +61,7 @@ enum {
   HE_LATTICE_STREAM_SWITCH_MASK = 3,
   HE_LATTICE_STREAM_BOOTSTRAP_MASK = 4,
   HE_LATTICE_STREAM_BLOCK_MASK = 5,
+  HE_LATTICE_STREAM_HAND_OVER_MASK = 6,
   /* Under the caller's secret seed. */
   HE_LATTICE_STREAM_STORED_SEED = 16,
   HE_LATTICE_STREAM_SECRET,
@@ -62,7 +69,8 @@ enum {
   HE_LATTICE_STREAM_PUBLIC_NOISE,
   HE_LATTICE_STREAM_SWITCH_NOISE,
   HE_LATTICE_STREAM_BOOTSTRAP_NOISE,
-  HE_LATTICE_STREAM_BLOCK
+  HE_LATTICE_STREAM_BLOCK,
+  HE_LATTICE_STREAM_HAND_OVER_NOISE
 };
 
 /* One encrypted bit, under the large key S. Its phase is body - <mask, S>. */
@@ -73,6 +81,20 @@ typedef struct {
 
 static inline size_t he_lattice_small_dimension(const he_params *params) {
   return (size_t)params->numbers[HE_LATTICE_SMALL_DIMENSION];
+}
+
+/* Where a key's packed part begins, or the key ends if it has none. */
+static inline size_t he_lattice_packed_part_at(const he_params *params, he_kind kind) {
+  const size_t bootstrap_rows = he_lattice_small_dimension(params) * HE_TORUS_ROWS;
+  return kind == HE_SECRET_KEY ? HE_LATTICE_LARGE / 8
+         : kind == HE_PUBLIC_KEY
+             ? HE_SEED_BYTES + HE_TORUS_RANK * HE_LATTICE_POLYNOMIAL_BYTES
+             : HE_LATTICE_BOOTSTRAP_BODIES_AT + bootstrap_rows * HE_LATTICE_POLYNOMIAL_BYTES;
+}
+
+static inline size_t he_lattice_relinearisation_at(const he_params *params) {
+  return he_lattice_packed_part_at(params, HE_EVAL_KEY) +
+         (size_t)HE_LATTICE_HAND_OVER_ROWS * HE_LATTICE_POLYNOMIAL_BYTES;
 }
 
 /* HE_LATTICE_SMALL_SIGMA or HE_LATTICE_LARGE_SIGMA, as a fraction of the torus. */

@@ -12,6 +12,11 @@ void he_lattice_store_words(uint8_t *bytes, const uint32_t *words, size_t count)
     he_store_u32(bytes + 4 * i, words[i]);
 }
 
+void he_lattice_store_bit(uint8_t *bytes, const he_lattice_bit *bit) {
+  he_lattice_store_words(bytes, bit->mask, HE_LATTICE_LARGE);
+  he_store_u32(bytes + HE_LATTICE_MASK_BYTES, bit->body);
+}
+
 he_seed he_lattice_stored_seed(const uint8_t *stored) {
   he_seed seed;
   memcpy(seed.bytes, stored, HE_SEED_BYTES);

@@ -6,6 +6,8 @@
 
 void he_lattice_load_words(uint32_t *out, const uint8_t *bytes, size_t count);
 void he_lattice_store_words(uint8_t *bytes, const uint32_t *words, size_t count);
+/* As one bit of HE_PACKED_WHOLE. */
+void he_lattice_store_bit(uint8_t *bytes, const he_lattice_bit *bit);
 /* The seed that a public key, an evaluation key or a secret key's encryption begins with. */
 he_seed he_lattice_stored_seed(const uint8_t *stored);
 

@@ -119,7 +119,9 @@ typedef enum he_figure {
   HE_DENOISE_SECONDS = 5, /* the share of HE_EVAL_SECONDS that went to denoising */
   HE_MEMORY_BYTES = 6,    /* of a cost only: key, circuit and ciphertexts, at the run's peak */
   HE_OUTPUT_BYTES = 7,    /* of a cost only: the results, stored */
-  HE_BITS = 8             /* of a cost only: the width of the (first) result */
+  HE_BITS = 8,            /* of a cost only: the width of the (first) result */
+  HE_PRODUCTS = 9,        /* of two packed ciphertexts, each of which holds 16,384 rows */
+  HE_HAND_OVERS = 10      /* single bits, and bits of totals, taken out of packed ciphertexts */
 } he_figure;
 
 /* A total since the evaluator was made or reset. A reset leaves the key and the settings. */

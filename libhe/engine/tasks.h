@@ -1,6 +1,6 @@
 /* Spreads independent tasks over threads. */
-#ifndef HE_ENGINE_LATTICE_TASKS_H
-#define HE_ENGINE_LATTICE_TASKS_H
+#ifndef HE_ENGINE_TASKS_H
+#define HE_ENGINE_TASKS_H
 
 #include "base/random.h"
 #include "base/work.h"
@@ -9,17 +9,17 @@
 typedef struct {
   he_stream masks, secrets; /* open, on the seeds that are not NULL */
   void *scratch;            /* aligned to 64, zeroed at first and wiped at last */
-} he_lattice_tools;
+} he_engine_tools;
 
 typedef struct {
-  void (*run)(const void *context, he_lattice_tools *tools, size_t index);
+  void (*run)(const void *context, he_engine_tools *tools, size_t index);
   const void *context;
   size_t count;
   size_t scratch_bytes;
   const he_seed *mask_seed, *secret_seed;
-} he_lattice_tasks;
+} he_engine_tasks;
 
 /* Reports progress, and fails if it is cancelled or a stream failed. */
-he_status he_lattice_run_tasks(const he_lattice_tasks *tasks, he_work *work);
+he_status he_engine_run_tasks(const he_engine_tasks *tasks, he_work *work);
 
 #endif

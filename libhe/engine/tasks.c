@@ -1,4 +1,4 @@
-#include "engine/lattice/tasks.h"
+#include "engine/tasks.h"
 
 #include <omp.h>
 #include <stdatomic.h>
@@ -9,7 +9,7 @@
 #include "base/team.h"
 
 typedef struct {
-  const he_lattice_tasks *tasks;
+  const he_engine_tasks *tasks;
   he_work *work;
   uint8_t *scratch;
   size_t stride; /* between the workers' scratch */
@@ -20,8 +20,8 @@ typedef struct {
 
 /* Only the worker that `reports` touches queue->work and queue->progress_status. */
 static void work_through(task_queue *queue, void *scratch, bool reports) {
-  const he_lattice_tasks *tasks = queue->tasks;
-  he_lattice_tools tools = {.scratch = scratch};
+  const he_engine_tasks *tasks = queue->tasks;
+  he_engine_tools tools = {.scratch = scratch};
   if (tasks->mask_seed)
     he_stream_open(&tools.masks, tasks->mask_seed);
   if (tasks->secret_seed)
@@ -48,7 +48,7 @@ static void work_in_team(void *shared) {
   work_through(queue, queue->scratch + worker * queue->stride, worker == 0);
 }
 
-he_status he_lattice_run_tasks(const he_lattice_tasks *tasks, he_work *work) {
+he_status he_engine_run_tasks(const he_engine_tasks *tasks, he_work *work) {
   const size_t workers = HE_MAX(HE_MIN(work->threads, tasks->count), 1);
   const size_t stride = (tasks->scratch_bytes + 63) / 64 * 64;
   uint8_t *scratch = he_alloc_aligned(workers, stride);

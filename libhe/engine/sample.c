@@ -1,4 +1,4 @@
-#include "engine/lattice/sample.h"
+#include "engine/sample.h"
 
 #include <math.h>
 
@@ -15,10 +15,10 @@
 enum { PRECISION_BITS = 128, CHUNK = 64 };
 
 /* MPFR rounds correctly, so the table is the same on every machine. */
-static void fill_table(he_lattice_gaussian *gaussian, double variance) {
+static void fill_table(he_gaussian *gaussian, double variance) {
   const size_t reach = (size_t)(10 * sqrt(variance)) + 1;
   const he_mpfr_state state = he_mpfr_enter();
-  mpfr_t tails[HE_LATTICE_MAX_MAGNITUDE + 1], weight;
+  mpfr_t tails[HE_GAUSSIAN_MAX_MAGNITUDE + 1], weight;
   mpfr_init2(weight, PRECISION_BITS);
   for (size_t x = 0; x <= reach; x++)
     mpfr_init2(tails[x], PRECISION_BITS);
@@ -47,8 +47,7 @@ static void fill_table(he_lattice_gaussian *gaussian, double variance) {
   he_mpfr_leave(state);
 }
 
-he_status he_lattice_gaussian_check(const he_lattice_gaussian *gaussian, double sigma,
-                                    he_error *error) {
+he_status he_gaussian_check(const he_gaussian *gaussian, double sigma, he_error *error) {
   double part_variance = 0;
   for (size_t x = 0; x < gaussian->entries; x++)
     part_variance += (double)(2 * x + 1) * ldexp((double)gaussian->tail[x], -63);
@@ -59,9 +58,9 @@ he_status he_lattice_gaussian_check(const he_lattice_gaussian *gaussian, double 
   return HE_OK;
 }
 
-he_status he_lattice_gaussian_init(he_lattice_gaussian *gaussian, double sigma, he_error *error) {
-  if (!(sigma >= 0x1p-30 && sigma <= 0x1p-4))
-    return HE_FAIL(error, HE_ERR_PARAMS, "noise needs a deviation from 2^-30 to 2^-4, not %g",
+he_status he_gaussian_init(he_gaussian *gaussian, double sigma, he_error *error) {
+  if (!(sigma >= 0x3p-32 && sigma <= 0x1p-4))
+    return HE_FAIL(error, HE_ERR_PARAMS, "noise needs a deviation from 3 * 2^-32 to 2^-4, not %g",
                    sigma);
   const double variance = ldexp(sigma * sigma, 64);
   double squared_weights = 1;
@@ -69,11 +68,11 @@ he_status he_lattice_gaussian_init(he_lattice_gaussian *gaussian, double sigma, 
        gaussian->parts++)
     squared_weights = 4 * squared_weights + 1;
   fill_table(gaussian, variance / squared_weights);
-  return he_lattice_gaussian_check(gaussian, sigma, error);
+  return he_gaussian_check(gaussian, sigma, error);
 }
 
 /* The top 63 bits choose the magnitude, and the lowest the sign. */
-static uint32_t sample_part(const he_lattice_gaussian *gaussian, uint64_t random) {
+static uint32_t sample_part(const he_gaussian *gaussian, uint64_t random) {
   uint64_t magnitude = 0;
   for (size_t x = 0; x < gaussian->entries; x++)
     magnitude += ((random >> 1) - gaussian->tail[x]) >> 63;
@@ -81,8 +80,8 @@ static uint32_t sample_part(const he_lattice_gaussian *gaussian, uint64_t random
   return (uint32_t)((magnitude ^ -negative) + negative);
 }
 
-void he_lattice_add_gaussian(uint32_t *numbers, size_t count, const he_lattice_gaussian *gaussian,
-                             he_stream *stream) {
+void he_add_gaussian(uint32_t *numbers, size_t count, const he_gaussian *gaussian,
+                     he_stream *stream) {
   uint64_t random[CHUNK];
   for (size_t done = 0; done < count; done += CHUNK) {
     const size_t size = HE_MIN(count - done, CHUNK);
@@ -95,7 +94,7 @@ void he_lattice_add_gaussian(uint32_t *numbers, size_t count, const he_lattice_g
   he_wipe(random, sizeof random);
 }
 
-void he_lattice_spread_bits(uint32_t *out, const uint8_t *bytes, size_t count) {
+void he_spread_bits(uint32_t *out, const uint8_t *bytes, size_t count) {
   for (size_t i = 0; i < count; i++)
     out[i] = (bytes[i / 8] >> (i % 8)) & 1;
 }
