@@ -49,6 +49,13 @@ static bool bound_is_valid(const he_params *params, he_packing packing, he_bound
                                        : params->server->bound_is_valid(params, bound);
 }
 
+he_bits he_bits_part(const he_bits *bits, const he_params *params, size_t first, size_t count) {
+  const he_packed *all = &bits->packed;
+  const size_t skipped = first * params->engine->packed_bytes(params, all->packing, 1);
+  return (he_bits){{all->packing, count, all->bytes ? all->bytes + skipped : NULL},
+                   bits->bounds + first * sizeof(he_bound)};
+}
+
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
                        bool bounds_only, he_error *error) {
   const uint8_t packing = he_reader_u8(reader);

@@ -19,6 +19,9 @@ uint64_t he_bits_id(const he_bits *bits, const he_params *params);
 /* log2 of the largest bound: in a sliced run, that of a slot as a bit. */
 double he_bits_noise(const he_bits *bits, const he_params *params);
 
+/* Items [first, first + count) of a run of results, borrowed. */
+he_bits he_bits_part(const he_bits *bits, const he_params *params, size_t first, size_t count);
+
 /* Reads `count` bits, at least one, and checks their bounds. */
 he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params, uint64_t count,
                        bool bounds_only, he_error *error);

@@ -118,7 +118,7 @@ void plain_open(plain_program *program, source from) {
     bind_input(program, i, from.inputs ? from.inputs : "");
   program->setting = (he_setting){program->bindings, program->input_count, .rows = PLAIN_MOST_ROWS,
                                   .decimals = from.decimals ? from.decimals : HE_DEFAULT_DECIMALS,
-                                  .params = &program->params};
+                                  .params = &program->params, .keeps_graph = true};
   if (program->status == HE_OK)
     program->status = he_lower_rows(&program->lowered, program->expr, &program->setting, error);
 }
