@@ -74,6 +74,8 @@ void app_json_counts(json_t *object, app_counts counts) {
   app_json_set(object, "full_adders", app_json_number(counts.full_adders));
   app_json_set(object, "and_gates", app_json_number(counts.and_gates));
   app_json_set(object, "xor_gates", app_json_number(counts.xor_gates));
+  app_json_set(object, "products", app_json_number(counts.products));
+  app_json_set(object, "hand_overs", app_json_number(counts.hand_overs));
   app_json_set(object, "eval_seconds", app_json_number(round(counts.eval_seconds * 1e9) / 1e9));
   app_json_set(object, "denoise_seconds",
                app_json_number(round(counts.denoise_seconds * 1e9) / 1e9));

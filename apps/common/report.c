@@ -57,29 +57,47 @@ void app_counts_add(app_counts *sum, app_counts more) {
   sum->xor_gates += more.xor_gates;
   sum->eval_seconds += more.eval_seconds;
   sum->denoise_seconds += more.denoise_seconds;
+  sum->products += more.products;
+  sum->hand_overs += more.hand_overs;
+}
+
+bool app_counts_are_packed(app_counts counts) {
+  return counts.products > 0 || counts.hand_overs > 0;
+}
+
+/* What comes before the denoises in a list of counts; "" if there is no packed work. */
+static const char *packed_counts(app_context *app, app_counts counts, double share) {
+  const double products = round(counts.products * share),
+               hand_overs = round(counts.hand_overs * share);
+  if (!app_counts_are_packed(counts))
+    return "";
+  return app_keep(app, app_format("%.0f product%s, %.0f hand-over%s, ", products,
+                                  app_plural(products), hand_overs, app_plural(hand_overs)));
 }
 
 app_counts app_counts_spent(const he_evaluator *ev) {
   return (app_counts){
       he_evaluator_figure(ev, HE_DENOISES),     he_evaluator_figure(ev, HE_FULL_ADDERS),
       he_evaluator_figure(ev, HE_AND_GATES),    he_evaluator_figure(ev, HE_XOR_GATES),
-      he_evaluator_figure(ev, HE_EVAL_SECONDS), he_evaluator_figure(ev, HE_DENOISE_SECONDS)};
+      he_evaluator_figure(ev, HE_EVAL_SECONDS), he_evaluator_figure(ev, HE_DENOISE_SECONDS),
+      he_evaluator_figure(ev, HE_PRODUCTS),     he_evaluator_figure(ev, HE_HAND_OVERS)};
 }
 
 app_counts app_counts_of_cost(const he_cost *cost, size_t part) {
   return (app_counts){
       he_cost_figure(cost, part, HE_DENOISES),     he_cost_figure(cost, part, HE_FULL_ADDERS),
       he_cost_figure(cost, part, HE_AND_GATES),    he_cost_figure(cost, part, HE_XOR_GATES),
-      he_cost_figure(cost, part, HE_EVAL_SECONDS), he_cost_figure(cost, part, HE_DENOISE_SECONDS)};
+      he_cost_figure(cost, part, HE_EVAL_SECONDS), he_cost_figure(cost, part, HE_DENOISE_SECONDS),
+      he_cost_figure(cost, part, HE_PRODUCTS),     he_cost_figure(cost, part, HE_HAND_OVERS)};
 }
 
 void app_report_counts(app_context *app, app_counts counts) {
   const double share = counts.eval_seconds > 0 ? counts.denoise_seconds / counts.eval_seconds : 0;
   app_note(app,
-           "%.0f denoise%s, %.0f full adder%s, %.0f AND and %.0f XOR gates in %s (%.0f%% "
+           "%s%.0f denoise%s, %.0f full adder%s, %.0f AND and %.0f XOR gates in %s (%.0f%% "
            "denoising)",
-           counts.denoises, app_plural(counts.denoises), counts.full_adders,
-           app_plural(counts.full_adders), counts.and_gates, counts.xor_gates,
+           packed_counts(app, counts, 1), counts.denoises, app_plural(counts.denoises),
+           counts.full_adders, app_plural(counts.full_adders), counts.and_gates, counts.xor_gates,
            app_duration(counts.eval_seconds).text, 100 * share);
 }
 
@@ -87,7 +105,8 @@ void app_report_share_of_estimate(app_context *app, const he_cost *cost, double 
                                   unsigned workers) {
   const double seconds = he_cost_figure(cost, 0, HE_EVAL_SECONDS) * share / workers;
   if (seconds >= LONG_JOB_SECONDS)
-    app_note(app, "estimate: %.0f denoises, about %s and %s of memory",
+    app_note(app, "estimate: %s%.0f denoises, about %s and %s of memory",
+             packed_counts(app, app_counts_of_cost(cost, 0), share),
              he_cost_figure(cost, 0, HE_DENOISES) * share, app_duration(seconds).text,
              app_size(he_cost_figure(cost, 0, HE_MEMORY_BYTES)).text);
 }

@@ -22,11 +22,14 @@ void app_warn_if_insecure(app_context *app, const he_params *params);
 
 typedef struct {
   double denoises, full_adders, and_gates, xor_gates, eval_seconds, denoise_seconds;
+  double products, hand_overs;
 } app_counts;
 
 void app_counts_add(app_counts *sum, app_counts more);
 app_counts app_counts_spent(const he_evaluator *ev);
 app_counts app_counts_of_cost(const he_cost *cost, size_t part);
+/* Whether any of it is work on packed ciphertexts. */
+bool app_counts_are_packed(app_counts counts);
 /* One line on standard error. */
 void app_report_counts(app_context *app, app_counts counts);
 /* One line on standard error, if the cost is that of a long job. */
@@ -53,7 +56,7 @@ json_t *app_json_written(const char *path, const he_table *table);
 json_t *app_json_names(const he_table *table);
 /* The same for the headings of the labels. */
 json_t *app_json_groups(const he_table *table);
-/* Adds the four counts and the two times. */
+/* Adds the counts and the two times. */
 void app_json_counts(json_t *object, app_counts counts);
 /* To standard output, on one line. It takes over `value`. */
 void app_json_print(json_t *value);

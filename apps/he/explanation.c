@@ -57,11 +57,18 @@ static void print_json(const explanation *e) {
   app_json_print(object);
 }
 
+static bool has_packed_work(const explanation *e) {
+  return app_counts_are_packed(app_counts_of_cost(e->cost, 0));
+}
+
 /* `bits` is 0 for a row that has no one width. */
-static void add_row(text_grid *grid, const char *name, double bits, app_counts counts,
-                    const char *expression) {
-  grid_add(grid, "%s\t%.0u\t%.0f\t%.0f\t%.0f\t%.0f\t%s\t%s", name, (unsigned)bits, counts.denoises,
-           counts.full_adders, counts.and_gates, counts.xor_gates,
+static void add_row(text_grid *grid, const explanation *e, const char *name, double bits,
+                    app_counts counts, const char *expression) {
+  char packed[80] = "";
+  if (has_packed_work(e))
+    (void)snprintf(packed, sizeof packed, "%.0f\t%.0f\t", counts.products, counts.hand_overs);
+  grid_add(grid, "%s\t%.0u\t%s%.0f\t%.0f\t%.0f\t%.0f\t%s\t%s", name, (unsigned)bits, packed,
+           counts.denoises, counts.full_adders, counts.and_gates, counts.xor_gates,
            app_duration(counts.eval_seconds).text, expression);
 }
 
@@ -81,20 +88,22 @@ static void add_operators(text_grid *grid, const explanation *e) {
     size_t begin = 0, end = 0;
     const char *name = he_cost_operator(e->cost, ranked[i].part, &begin, &end);
     char *expression = excerpt_brief(e->source->text, begin, end);
-    add_row(grid, name, he_cost_figure(e->cost, ranked[i].part, HE_BITS), ranked[i].counts,
+    add_row(grid, e, name, he_cost_figure(e->cost, ranked[i].part, HE_BITS), ranked[i].counts,
             expression);
     free(expression);
   }
   if (count > MAX_ROWS)
-    add_row(grid, "others", 0, rest, "(--json lists them all)");
+    add_row(grid, e, "others", 0, rest, "(--json lists them all)");
   free(ranked);
 }
 
 static void print_text(const explanation *e, unsigned threads) {
-  text_grid grid = {.alignment = "lrrrrrrl"};
-  grid_add(&grid, "operator\tbits\tdenoises\tadders\tAND\tXOR\ttime\texpression");
+  text_grid grid = {.alignment = has_packed_work(e) ? "lrrrrrrrrl" : "lrrrrrrl"};
+  grid_add(&grid, "operator\tbits\t%sdenoises\tadders\tAND\tXOR\ttime\texpression",
+           has_packed_work(e) ? "products\thand-overs\t" : "");
   add_operators(&grid, e);
-  add_row(&grid, "total", he_cost_figure(e->cost, 0, HE_BITS), app_counts_of_cost(e->cost, 0), "");
+  add_row(&grid, e, "total", he_cost_figure(e->cost, 0, HE_BITS), app_counts_of_cost(e->cost, 0),
+          "");
   grid_print(&grid);
 
   putchar('\n');

@@ -35,8 +35,6 @@ he_status he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, 
   he_error *error = &ev->work.error;
   const void *opened;
   HE_TRY(he_key_open_to_encrypt(&opened, key, &ev->work));
-  he_packing packing;
-  HE_TRY(he_layout_choose(&packing, ev->layout, &key->params, key->kind, 0, 0, error));
   he_encoder *encoder = he_alloc(1, sizeof *encoder);
   if (!encoder)
     return HE_FAIL_MEMORY(error);

@@ -50,7 +50,8 @@ const char *text_at(const json_t *object, const char *key) {
 }
 
 void assert_same_counts(const char *command, const char *other) {
-  static const char *const keys[] = {"denoises", "full_adders", "and_gates", "xor_gates", "bits"};
+  static const char *const keys[] = {"denoises", "full_adders", "and_gates", "xor_gates",
+                                     "products", "hand_overs",  "bits"};
   json_t *first = json_incref(json_from(command));
   const json_t *second = json_from(other);
   ck_assert_msg(number_at(first, "denoises") > 0, "%s is too easy to tell", command);

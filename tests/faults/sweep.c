@@ -194,10 +194,27 @@ static he_status store_typed_columns(handles *d) {
   return HE_OK;
 }
 
+/* Where the keys can, the table is packed when its last row comes, and so is the value. */
+static he_status store_long_table(handles *d) {
+  int64_t cells[257] = {1, 1, 1, [254] = 1, 1, 1};
+  const he_array array = {HE_INT64S, cells, NULL};
+  HE_TRY(he_encoder_new(d->ev, &d->encoder, d->given->secret, "out.he", NULL, NULL));
+  HE_TRY(he_encoder_set_public_missing(d->ev, d->encoder, true));
+  HE_TRY(he_encoder_add_column(d->ev, d->encoder, "a", "u1", NULL));
+  HE_TRY(he_encoder_add_arrays(d->ev, d->encoder, NULL, 0, &array, 1, 257, NULL));
+  HE_TRY(he_encoder_finish(d->ev, &d->tables[0], d->encoder));
+  HE_TRY(he_table_sketch_like(d->ev, &d->tables[1], d->given->params, d->tables[0]));
+  HE_TRY(he_evaluator_set_layout(d->ev, he_table_layout(d->tables[1])));
+  HE_TRY(he_encrypt(d->ev, d->x, d->given->public, "u1", 1));
+  HE_TRY(he_denoise(d->ev, d->x, d->x));
+  HE_TRY(he_decrypt(d->ev, &d->answer, d->given->secret, d->x));
+  return he_table_decrypt(d->ev, d->given->secret, d->tables[0], add_up, &d->answer);
+}
+
 /* Each answers 7. */
 static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
     make_keys, operate_and_store, run_program,         run_bristol, fold_rows,
-    map_rows,  estimate_rows,     store_typed_columns, rank_rows};
+    map_rows,  estimate_rows,     store_typed_columns, rank_rows,   store_long_table};
 
 static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();
