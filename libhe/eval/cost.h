@@ -42,6 +42,8 @@ void he_cost_add_run(he_cost *cost, double total_cost, double longest_chain, uns
                      double memory_bytes);
 /* Adds another with the same parts, as if its runs came afterwards, `times` over. */
 void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times);
+/* Of the whole, finished or not. */
+double he_cost_denoises(const he_cost *cost, const he_params *params);
 /* Turns the gates into counts, and into seconds on this machine. */
 he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work);
 

@@ -18,9 +18,15 @@ typedef struct {
   he_type type;          /* wide enough for every stacked table */
   const he_cells *cells; /* of a single value; NULL for a column or a label */
   bool is_label;
-  bool has_missing; /* some cell is publicly missing */
-  size_t beside;    /* of a column: which of the tables side by side has it */
+  bool has_missing;          /* some cell is publicly missing */
+  const char *missing_label; /* how a label is written then */
+  size_t beside;             /* of a column: which of the tables side by side has it */
 } he_job_input;
+
+/* Those that the rows' circuit takes for it. */
+static inline size_t he_job_input_bits(const he_job_input *input) {
+  return input->is_label ? 0 : he_type_stored_bits(&input->type);
+}
 
 typedef struct {
   he_pool pool;
