@@ -139,8 +139,8 @@ he_status he_machine_tally(he_machine *machine, he_owned_bits *out, const he_tal
 
 he_bits he_outputs_slice(const he_outputs *outputs, const he_params *params, size_t first,
                          size_t count) {
-  const uint8_t *bytes = outputs->packed ? outputs->packed + first * whole_bytes(params) : NULL;
-  return (he_bits){{HE_PACKED_WHOLE, count, bytes}, outputs->bounds + first * sizeof(he_bound)};
+  const he_bits all = {{HE_PACKED_WHOLE, first + count, outputs->packed}, outputs->bounds};
+  return he_bits_part(&all, params, first, count);
 }
 
 void he_outputs_clear(he_outputs *outputs) {

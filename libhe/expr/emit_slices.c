@@ -361,17 +361,29 @@ static he_shallow_word build(he_slice_emitter *e, uint32_t index) {
   return out;
 }
 
+static he_shallow_word by_operands(he_slice_emitter *e, uint32_t step) {
+  if (!is_bit(e->graph, step))
+    return build(e, step);
+  const he_shallow_word word = he_shallow_word_new(&e->builder, 1, false);
+  if (word.bits)
+    word.bits[0] = condition(e, step, HE_BIT_ONE);
+  return word;
+}
+
 he_shallow_word he_slices_binary(he_slice_emitter *e, uint32_t step) {
+  he_shallow *b = &e->builder;
   he_sliced_step *state = &e->steps[step];
   const he_type *range = he_graph_range(e->graph, step);
   he_shallow_word word = {NULL, he_type_bits(range), he_type_is_signed(range)};
   if (state->has_binary || e->nesting > MOST_NESTING)
     return state->has_binary ? state->binary : word;
   const uint32_t outer = enter(e, step);
-  if (!by_table(e, &word, step)) {
-    word = is_bit(e->graph, step) ? he_shallow_word_new(&e->builder, 1, false) : build(e, step);
-    if (is_bit(e->graph, step) && word.bits)
-      word.bits[0] = condition(e, step, HE_BIT_ONE);
+  /* A table waits for its leaves in binary, which a comparison of their terms need not. */
+  if (!by_table(e, &word, step) ||
+      (is_bit(e->graph, step) && he_shallow_word_depth(b, word) > MOST_FACTOR_DEPTH)) {
+    const he_shallow_word other = by_operands(e, step);
+    if (!word.bits || he_shallow_word_noise(b, other) < he_shallow_word_noise(b, word))
+      word = other;
   }
   leave(e, outer);
   state->binary = word;

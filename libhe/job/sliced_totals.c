@@ -7,7 +7,7 @@
 
 /* Shares are computed in batches of about this many bits of totals, or of masks, to bound memory.
  * Each batch runs the slices again, which is little beside so many denoises. */
-enum { BATCH_BITS = 1 << 14, BATCH_MASKS = 64 };
+enum { BATCH_BITS = 1 << 13, BATCH_MASKS = 64 };
 enum { MOST_DIGITS = 256, TOTAL_BITS = 32 };
 
 /* The rows of a group that are not publicly missing from a result. */

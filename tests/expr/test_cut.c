@@ -176,7 +176,7 @@ START_TEST(usual_questions_need_no_gate_for_any_row) {
                    {"countif(w/(h/100)^2 > 25)", 520},
                    {"mean(w where qt > 450)", 30},
                    {"d = rr - qt; mean(d*d), countif(abs(d) > 50)", 330},
-                   {"hist(rr, 400, 1400, 100)", 80},
+                   {"hist(rr, 400, 1400, 100)", 90},
                    {"mean(sqrt(rr))", 450},
                    {"a + b", 200},
                    {"qt*qt > 250*rr", 330}};
