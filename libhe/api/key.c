@@ -71,10 +71,6 @@ he_status he_key_open_to_encrypt(const void **out, const he_key *key, he_work *w
   return he_key_open(out, key, key->kind, work);
 }
 
-he_packing he_key_packing(const he_key *key) {
-  return key->params.encrypted_by[key->kind];
-}
-
 he_status he_key_check_owns(const he_key *key, he_keyed object, he_error *error) {
   const he_status status =
       he_check_same_keys(object, (he_keyed){&key->fingerprint, &key->params, "this one"}, error);

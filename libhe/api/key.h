@@ -30,8 +30,6 @@ struct he_key {
 he_status he_key_open(const void **out, const he_key *key, he_kind kind, he_work *work);
 /* A secret or a public key. */
 he_status he_key_open_to_encrypt(const void **out, const he_key *key, he_work *work);
-/* Needs: it is one of those. */
-he_packing he_key_packing(const he_key *key);
 /* HE_ERR_KEY unless the object belongs to the key. */
 he_status he_key_check_owns(const he_key *key, he_keyed object, he_error *error);
 /* For new keys, by kind; NULL for one that was not made. */

@@ -70,7 +70,7 @@ static void check_program(party *p, const he_int *const inputs[3]) {
 }
 
 START_TEST(packed_values_serve_wherever_others_do) {
-  party p = party_new(ON_LATTICE);
+  party p = party_new(ON_SLICES);
   const he_int *a = encrypt_packed(&p, 0, p.secret, "i3", -3);
   const he_int *b = encrypt_packed(&p, 1, p.public, "u2", 2);
   const he_int *c = party_encrypt(&p, 2, "u1", 1);

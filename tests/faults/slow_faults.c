@@ -6,13 +6,14 @@ START_TEST(every_failed_allocation_is_a_clean_error) {
 }
 END_TEST
 
-START_TEST(every_failed_read_or_write_of_a_packed_table_is_a_clean_error) {
-  sweep(ON_LATTICE, LONG_TABLE_SCENARIO, FAULT_OF_FILES, 1);
+START_TEST(every_fault_in_storing_a_packed_table_is_a_clean_error) {
+  sweep(ON_SLICES, LONG_TABLE_SCENARIO, (fault_kind)_i, 1);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-  tcase_add_test(tests, every_failed_read_or_write_of_a_packed_table_is_a_clean_error);
+  tcase_add_loop_test(tests, every_fault_in_storing_a_packed_table_is_a_clean_error, 0,
+                      FAULT_KINDS);
   tcase_add_loop_test(tests, every_failed_allocation_is_a_clean_error, 0,
                       PARTY_KINDS * SCENARIO_COUNT);
 }

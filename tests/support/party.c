@@ -28,9 +28,9 @@ party party_of_numbers(uint64_t rho, uint64_t eta, uint64_t gamma, uint64_t hint
 
 party party_new(int kind) {
   const unsigned slots = kind == ON_SIX_SLOTS ? 6 : 1;
-  if (kind != ON_LATTICE)
+  if (kind != ON_LATTICE && kind != ON_SLICES)
     return party_of_numbers(2, 512, 512 * (slots + 1), 24, slots);
-  const he_params lattice = tiny_lattice_params();
+  const he_params lattice = kind == ON_SLICES ? tiny_packed_params() : tiny_lattice_params();
   return party_of_params(he_evaluator_new(), &lattice);
 }
 

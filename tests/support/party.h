@@ -6,6 +6,8 @@
 
 /* The quickest parameters of each kind. The first two are the engines with one slot. */
 enum { ON_INTEGERS, ON_LATTICE, ON_SIX_SLOTS, PARTY_KINDS, PARTY_ENGINES = ON_SIX_SLOTS };
+/* ON_LATTICE with the packed part, which most loops over the kinds can do without. */
+enum { ON_SLICES = PARTY_KINDS };
 
 typedef struct {
   he_evaluator *ev; /* holds the evaluation key */

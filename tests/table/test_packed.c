@@ -306,14 +306,18 @@ END_TEST
 
 START_TEST(noise_in_place_of_a_slice_is_no_table_of_values) {
   party p = new_owner();
-  he_table *table = encrypt_ones(&p, NULL, HE_LAYOUT_PACKED, 9), *forged = NULL;
+  const plain_table t = draw(300);
+  he_table *table = encrypt(&p, p.secret, NULL, t, false), *forged = NULL;
   he_chunk chunk = chunk_of(table, 0);
-  for (size_t i = 1; i <= 1000; i++)
+  /* The last column has two slices, and some row's will say both 1 and NA. */
+  const size_t bytes = p.params->engine->packed_bytes(p.params, HE_PACKED_SLICES_SECRET, 2);
+  for (size_t i = 1; i <= bytes; i++)
     chunk.payload.bytes[chunk.payload.size - i] = (uint8_t)random_word();
   ck_assert_int_eq(assemble(&forged, &table->schema, &chunk, 1), HE_OK);
   ck_assert_int_eq(he_table_decrypt(p.ev, p.secret, forged, ignore_row, NULL), HE_ERR_FORMAT);
   he_chunk_clear(&chunk);
   he_table_free(forged);
+  free_plain(t);
   he_table_free(table);
   party_free(&p);
 }
@@ -328,7 +332,7 @@ static he_status sketch(party *p, he_table **out, he_layout layout, uint64_t row
 }
 
 START_TEST(a_row_too_wide_to_pack_stays_compact_or_is_refused) {
-  enum { MOST_BITS = MOSTS, MOST_PUBLIC_BITS = MOSTP };
+  enum { MOST_BITS = 452, MOST_PUBLIC_BITS = 226 };
   party p = new_owner();
   he_table *table = NULL;
   he_encoder *encoder = NULL;

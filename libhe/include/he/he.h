@@ -98,7 +98,7 @@ typedef enum he_layout {
   /* Packed for a table of over 256 rows, if the keys can and it is not too wide; else compact. */
   HE_LAYOUT_AUTOMATIC = 0,
   HE_LAYOUT_COMPACT = 1, /* four bytes a bit, and a gate for each row */
-  /* A ciphertext holds one bit of 16,384 rows, and a gate serves them all. It takes 0.86 MB, or
+  /* A ciphertext holds one bit of 16,384 rows, and a gate serves them all. It takes 0.88 MB, or
    * twice that under the public key, and a row or a single value may take 400 MB. */
   HE_LAYOUT_PACKED = 2,
   HE_LAYOUT_MIXED = 3 /* only from he_table_layout */
