@@ -14,14 +14,15 @@ const sample *sample_draw(size_t rows, bool labelled) {
   return &s;
 }
 
-he_table *sample_encrypt(party *p, const he_key *key, const sample *s, size_t begin, size_t end) {
+static he_table *encrypt(party *p, const he_key *key, const sample *s, size_t begin, size_t end,
+ bool public_missing) {
   he_evaluator *ev = p->ev;
   he_encoder *encoder = NULL;
   he_table *table = NULL;
   mpz_t x, y;
   mpz_inits(x, y, NULL);
   require_ok(ev, he_encoder_new(ev, &encoder, key, NULL, s->labelled ? "arm" : NULL, NULL));
-  require_ok(ev, he_encoder_set_public_missing(ev, encoder, true));
+  require_ok(ev, he_encoder_set_public_missing(ev, encoder, public_missing));
   require_ok(ev, he_encoder_add_column(ev, encoder, "x", "-9..20", NULL));
   require_ok(ev, he_encoder_add_column(ev, encoder, "y", "u3", NULL));
   for (size_t i = begin; i < end; i++) {
@@ -35,6 +36,15 @@ he_table *sample_encrypt(party *p, const he_key *key, const sample *s, size_t be
   he_encoder_free(encoder);
   mpz_clears(x, y, NULL);
   return table;
+}
+
+he_table *sample_encrypt(party *p, const he_key *key, const sample *s, size_t begin, size_t end) {
+  return encrypt(p, key, s, begin, end, true);
+}
+
+he_table *sample_encrypt_hiding_missing(party *p, const he_key *key, const sample *s, size_t begin,
+                                        size_t end) {
+  return encrypt(p, key, s, begin, end, false);
 }
 
 he_table *sample_one_row_a_group(party *p, const char *type, int first, int count) {
@@ -66,8 +76,9 @@ he_table *run_job(party *p, const char *text, he_table *const *tables, size_t co
   require_ok(ev, he_job_cost(ev, &cost, job));
   require_ok(ev, he_job_start(ev, job, NULL, NULL));
   require_ok(ev, he_job_finish(ev, &result, job));
-  for (he_figure figure = HE_DENOISES; figure <= HE_XOR_GATES; figure++)
-    ck_assert_int_eq(he_cost_figure(cost, 0, figure), he_evaluator_figure(ev, figure));
+  for (he_figure figure = HE_DENOISES; figure <= HE_HAND_OVERS; figure++)
+    if (figure <= HE_XOR_GATES || figure >= HE_PRODUCTS)
+      ck_assert_int_eq(he_cost_figure(cost, 0, figure), he_evaluator_figure(ev, figure));
   ck_assert_int_eq(he_cost_figure(cost, 0, HE_OUTPUT_BYTES), he_table_bytes(result));
   he_cost_free(cost);
   he_job_free(job);

@@ -17,8 +17,10 @@ extern const char *const sample_labels[SAMPLE_GROUPS];
 
 /* Good until the next call. The last group has no y at all. */
 const sample *sample_draw(size_t rows, bool labelled);
-/* Of rows [begin, end). */
+/* Of rows [begin, end). The first shows which cells are missing. */
 he_table *sample_encrypt(party *p, const he_key *key, const sample *s, size_t begin, size_t end);
+he_table *sample_encrypt_hiding_missing(party *p, const he_key *key, const sample *s, size_t begin,
+                                        size_t end);
 /* A column x of ones, whose rows are labelled with the numbers from `first` on. */
 he_table *sample_one_row_a_group(party *p, const char *type, int first, int count);
 /* Runs a job, checks its counts and size against the dry run, and returns its result. */

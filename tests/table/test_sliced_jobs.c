@@ -1,0 +1,66 @@
+/* Jobs on packed tables. slow_sliced_jobs.c has the dearer ones. */
+#include "table/twins.h"
+
+START_TEST(sums_in_groups_take_no_gate_for_a_row) {
+  twins t = twins_new(300, _i, false);
+  twins_check(&t, _i ? "sum(3*x - 10*y + t), count(y)" : "countif(y > 4), sum(x)");
+  ck_assert_double_lt(he_evaluator_figure(t.p.ev, HE_DENOISES), 600);
+  ck_assert_double_gt(he_evaluator_figure(t.p.ev, HE_HAND_OVERS), 0);
+  twins_free(&t);
+}
+END_TEST
+
+START_TEST(rows_stay_packed_and_a_rest_reads_their_slots) {
+  twins t = twins_new(_i ? 40 : 300, true, false);
+  twins_check(&t, _i ? "max(y > 2 && x < 0 ? t : 1)" : "y > 2");
+  ck_assert_double_gt(he_evaluator_figure(t.p.ev, HE_PRODUCTS), 0);
+  ck_assert((he_evaluator_figure(t.p.ev, HE_HAND_OVERS) > 0) == _i);
+  twins_free(&t);
+}
+END_TEST
+
+static void cost_of(double figures[2], he_evaluator *ev, const char *text, uint64_t rows) {
+  he_params *params = NULL;
+  he_table *table = NULL;
+  he_program *program = NULL;
+  he_job *job = NULL;
+  require_ok(ev, he_params_preset(ev, &params, "secure-128", 1));
+  require_ok(ev, he_table_sketch(ev, &table, params, rows, (const char *[]){"qt", "rr"},
+                                 (const char *[]){"0..1023", "0..2047"}, 2));
+  require_ok(ev, he_program_parse(ev, &program, text, strlen(text), NULL, 0));
+  require_ok(ev, he_job_new(ev, &job, program, (const he_table *[]){table}, 1, 4));
+  he_cost *cost = NULL;
+  require_ok(ev, he_job_cost(ev, &cost, job));
+  figures[0] = he_cost_figure(cost, 0, HE_DENOISES);
+  figures[1] = he_cost_figure(cost, 0, HE_PRODUCTS);
+  he_cost_free(cost);
+  he_job_free(job);
+  he_program_free(program);
+  he_table_free(table);
+  he_params_free(params);
+}
+
+START_TEST(usual_questions_keep_their_counts) {
+  static const struct {
+    const char *text;
+    uint64_t rows;
+    double most[2]; /* denoises, and products */
+  } questions[] = {{"countif(rr < 400)", 80441, {80, 45}},
+                   {"mean(rr)", 80441, {2300, 0}},
+                   {"sd(rr)", 80441, {14000, 275}},
+                   {"countif(qt*qt > 250*rr)", 80441, {80, 1200}},
+                   {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)", 5232, {101000, 2400}}};
+  he_evaluator *ev = he_evaluator_new();
+  double figures[2];
+  cost_of(figures, ev, questions[_i].text, questions[_i].rows);
+  ck_assert_double_le(figures[0], questions[_i].most[0]);
+  ck_assert_double_le(figures[1], questions[_i].most[1]);
+  he_evaluator_free(ev);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+  tcase_add_loop_test(tests, sums_in_groups_take_no_gate_for_a_row, 0, 2);
+  tcase_add_loop_test(tests, rows_stay_packed_and_a_rest_reads_their_slots, 0, 2);
+  tcase_add_loop_test(tests, usual_questions_keep_their_counts, 0, 5);
+}
