@@ -85,7 +85,29 @@ static app_status encrypt_value(app_context *app, const he_key *key, assignment 
   return app_check_about(app, status, value->name);
 }
 
+/* A file of values is one row, so an encoder can say whether they are too wide before any is made.
+ */
+static app_status check_values_can_be_packed(app_context *app, const encryption *e) {
+  const size_t count = e->values.count;
+  const he_array *no_rows = app_keep(app, app_zeroed(count, sizeof *no_rows));
+  he_encoder *encoder = NULL;
+  he_status status = he_encoder_new(app->ev, &encoder, e->key, NULL, NULL, NULL);
+  if (status == HE_OK)
+    status = he_encoder_set_public_missing(app->ev, encoder, true);
+  for (size_t i = 0; status == HE_OK && i < count; i++) {
+    const assignment *value = &e->values.items[i];
+    status = he_encoder_add_column(app->ev, encoder, value->name,
+                                   value->type ? value->type : STORED_TYPE, NULL);
+  }
+  if (status == HE_OK)
+    status = he_encoder_add_arrays(app->ev, encoder, NULL, 0, no_rows, count, 0, NULL);
+  he_encoder_free(encoder);
+  return app_check(app, status);
+}
+
 static app_status encrypt_values(app_context *app, encryption *e) {
+  if (e->layout.packed)
+    APP_TRY(check_values_can_be_packed(app, e));
   const size_t count = e->values.count;
   const char **names = app_keep(app, app_zeroed(count, sizeof(const char *)));
   const he_int **values = app_keep(app, app_zeroed(count, sizeof(const he_int *)));

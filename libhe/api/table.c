@@ -10,6 +10,7 @@
 
 static he_status describe_values(he_schema *schema, he_buffer *chunk, const char *const *names,
                                  const he_int *const *values, size_t count, he_error *error) {
+  double bytes = 0;
   for (size_t i = 0; i < count; i++) {
     HE_TRY(he_int_check(values[i], error));
     if (!names[i])
@@ -19,7 +20,10 @@ static he_status describe_values(he_schema *schema, he_buffer *chunk, const char
                      names[i]);
     HE_TRY(he_check_same_keys(he_int_keyed(values[0], names[0]), he_int_keyed(values[i], names[i]),
                               error));
+    bytes += (double)values[i]->stored.size;
   }
+  /* The values, their chunk and the table. */
+  HE_TRY(he_memory_check(error, 3 * bytes, "a table of these values"));
   HE_TRY(
       he_schema_init(schema, &values[0]->fingerprint, &values[0]->params, true, NULL, NULL, error));
   he_chunk_begin(chunk, 1, 1);
@@ -47,21 +51,18 @@ he_status he_table_of_values(he_evaluator *ev, he_table **out, const char *const
     status = he_writer_begin(&writer, &schema, error);
   if (status == HE_OK)
     status = he_writer_add_chunk(&writer, &chunk, error);
+  he_buffer_clear(&chunk);
   if (status == HE_OK)
     status = he_writer_finish(&writer, out, error);
   he_writer_close(&writer);
-  he_buffer_clear(&chunk);
   he_schema_clear(&schema);
   return status;
 }
 
 static he_status choose_packing(he_evaluator *ev, he_packing *out, const he_params *params,
                                 const he_schema *schema, uint64_t rows) {
-  /* Single values are encrypted one by one. */
-  uint64_t bits = schema->single ? 0 : he_schema_row_bits(schema);
-  for (size_t i = 0; i < schema->column_count; i++)
-    bits = HE_MAX(bits, schema->columns[i].bits);
-  return he_layout_choose(out, ev->layout, params, HE_SECRET_KEY, bits, rows, &ev->work.error);
+  return he_layout_choose(out, ev->layout, params, HE_SECRET_KEY, he_schema_row_bits(schema), rows,
+                          &ev->work.error);
 }
 
 static he_status sketch(he_evaluator *ev, he_table **out, const he_params *params, uint64_t rows,

@@ -24,13 +24,13 @@ static he_status check_can_pack(const he_params *params, he_kind kind, uint64_t 
                    he_params_have_tallies(params) ? "of format 1" : "on ",
                    he_params_have_tallies(params) ? ", so make new ones" : params->name);
   if (bits > most_packed_bits(params, kind))
-    return HE_FAIL(error, HE_ERR_LIMIT,
-                   "%" PRIu64
-                   " bits are too wide to pack: under the %s key, the limit for a row or "
-                   "a value is %" PRIu64 " bits, which take %d MB; encrypt it compactly, or in "
-                   "narrower parts",
-                   bits, kind == HE_SECRET_KEY ? "secret" : "public",
-                   most_packed_bits(params, kind), MOST_BLOCK_MEGABYTES);
+    return HE_FAIL(
+        error, HE_ERR_LIMIT,
+        "%" PRIu64 " bits are too wide to pack: under the %s key, the limit for a row, or "
+        "for single values, is %" PRIu64 " bits, which take %d MB; encrypt compactly, or in "
+        "narrower parts",
+        bits, kind == HE_SECRET_KEY ? "secret" : "public", most_packed_bits(params, kind),
+        MOST_BLOCK_MEGABYTES);
   return HE_OK;
 }
 

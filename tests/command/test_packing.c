@@ -45,6 +45,8 @@ START_TEST(the_rows_choose_unless_the_user_does) {
   is_refused(
       (refusal){"he encrypt --key k/secret.key --out w.he --packed --csv 256.csv --column x:u500",
                 2, "he: 501 bits are too wide to pack"});
+  is_refused((refusal){"he encrypt --key k/public.key --out w.he --packed a:u200=1 b=2", 2,
+                       "he: 232 bits are too wide to pack"});
 }
 END_TEST
 
