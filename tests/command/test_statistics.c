@@ -85,8 +85,8 @@ START_TEST(costs_keep_their_bounds) {
     ck_assert_double_le(
         denoises("he explain --json --rows %d 'median(x)' x:%s", medians[i].rows, medians[i].type),
         medians[i].rows * (medians[i].bits + 2) * (medians[i].bits + 2));
-  ck_assert_double_le(denoises("he explain --json --rows %d 'mean(x)' x:%s", 80441, "0..2047"),
-                      2000);
+  ck_assert_double_le(
+      denoises("he explain --json --compact --rows %d 'mean(x)' x:%s", 80441, "0..2047"), 2000);
   char bytes[256 * 4 + 1], *end = bytes;
   for (int i = 0; i < 256; i++)
     end += sprintf(end, "%s%d", i ? "," : "", (int)random_below(256));

@@ -159,6 +159,7 @@ static he_cost *cost_of_sketch(he_evaluator *ev, const char *text, uint64_t rows
   he_program *program = NULL;
   he_job *job = NULL;
   he_cost *cost = NULL;
+  require_ok(ev, he_evaluator_set_layout(ev, HE_LAYOUT_COMPACT));
   require_ok(ev, he_params_preset(ev, &params, "secure-128", 1));
   require_ok(ev, he_table_sketch_public_missing(ev, &table, params, rows, (const char *[]){"rr"},
                                                 (const char *[]){"u11"}, 1));
@@ -247,6 +248,7 @@ START_TEST(like_chunks_cost_the_same_at_once_as_one_by_one) {
   he_evaluator *ev = he_evaluator_new();
   he_params *params = NULL;
   uint64_t pieces, same_pieces;
+  require_ok(ev, he_evaluator_set_layout(ev, HE_LAYOUT_COMPACT));
   require_ok(ev, he_params_preset(ev, &params, cases[_i].preset, cases[_i].slots));
   he_cost *at_once = cost_in_sketches(ev, &pieces, params, cases[_i].text, LIKE_CHUNKS + 1);
   he_cost *each = cost_in_sketches(ev, &same_pieces, params, cases[_i].text, 1);
