@@ -55,6 +55,7 @@ static bool write_files(suite_column *column) {
   bench_session *bench = column->bench;
   const bool ok = suite_ok(bench, ev, he_evaluator_set_threads(ev, bench->options.threads)) &&
                   suite_ok(bench, ev, he_key_save(ev, column->key_path, column->keys->eval)) &&
+                  suite_ok(bench, ev, he_evaluator_set_layout(ev, HE_LAYOUT_COMPACT)) &&
                   suite_ok(bench, ev,
                            he_encoder_new(ev, &encoder, column->keys->secret, column->input_path,
                                           NULL, NULL)) &&
@@ -64,7 +65,7 @@ static bool write_files(suite_column *column) {
   column->input_bytes = (double)he_table_bytes(table);
   he_table_free(table);
   he_encoder_free(encoder);
-  return ok;
+  return ok && suite_ok(bench, ev, he_evaluator_set_layout(ev, HE_LAYOUT_AUTOMATIC));
 }
 
 bool suite_column_make(bench_session *bench, suite_column *out, const char *preset, uint64_t rows) {

@@ -57,7 +57,7 @@ static bool measure_file(bench_session *bench) {
   suite_column_release(&column);
   if (ok)
     bench_target(bench, &bytes, (bench_bound){BENCH_AT_MOST, 6e6, BENCH_BYTES},
-                 "secure-128: file of 100,000 u11 values");
+                 "secure-128: compact file of 100,000 u11 values");
   return ok;
 }
 
