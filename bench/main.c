@@ -29,6 +29,8 @@ static const study studies[] = {
     {"slots", "one denoise for 1, 16 and 256 slots", .run = study_slots},
     {"sizes", "keys, ciphertexts and peak memory", .run = study_sizes},
     {"peer", "secure-128 against TFHE-rs", .run = study_peer},
+    {"packed", "products of packed ciphertexts, against Lattigo and SEAL", .run = study_packed,
+     .only_if_named = true},
     {"rows", "time and memory against a table's rows", .run = study_rows},
     {"ranks", "one MPI rank against two", .run = study_ranks},
     {"schemes", "libhe beside other schemes, on the same jobs; includes day", study_schemes, true,

@@ -1,11 +1,13 @@
-/* The transform for either width: one pass of radix 4, then four of radix 8. The last works on
- * transposed blocks, so that no butterfly crosses lanes. */
+/* The transform for either width. It takes one level at a time, depth first, since a butterfly is a
+ * long chain and only neighbours in one level can hide it. The last three levels work on transposed
+ * blocks, so that no butterfly crosses lanes. */
 #ifndef HE_KERNEL_NTT_VECTOR_H
 #define HE_KERNEL_NTT_VECTOR_H
 
 #include "kernel/ntt_residues.h"
 
-enum { N = HE_NTT_POINTS, QUARTER = N / 4, BLOCK = QUARTER / 8 };
+/* A block stays in the first cache. */
+enum { N = HE_NTT_POINTS, BLOCK_DEPTH = 4, BLOCK = N >> BLOCK_DEPTH, LEAF_DEPTH = 11 };
 
 INLINE void transpose(reals x[LANES]) {
   reals pairs[LANES];
@@ -32,136 +34,106 @@ INLINE void transpose(reals x[LANES]) {
   }
 }
 
-/* Each level adds at most 0.63 q, so 14 of them stay under 2^50 with no reduction. */
-INLINE void split(reals *x, reals *y, reals w, modulus m) {
-  const reals product = times(*y, w, m);
-  *y = *x - product;
-  *x += product;
-}
-
-INLINE void join(reals *x, reals *y, reals w, modulus m) {
-  const reals difference = *x - *y;
-  *x += *y;
-  *y = times(difference, w, m);
-}
-
-/* The seven roots under a node: the same in every lane, or else each lane's own. */
-typedef struct {
-  const double *table;
-  size_t node;
-  bool by_lane;
-} subtree;
-
-INLINE reals root(subtree tree, size_t depth, size_t index) {
-  return tree.by_lane ? load(tree.table + 8 * (((size_t)1 << depth) - 1 + index))
-                      : spread(tree.table[(tree.node << depth) + index]);
-}
-
-INLINE void split_eight(reals x[8], subtree tree, modulus m) {
+INLINE void transpose_eight(reals x[8]) {
   UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    split(&x[i], &x[i + 4], root(tree, 0, 0), m);
-  UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    split(&x[i / 2 * 4 + i % 2], &x[i / 2 * 4 + i % 2 + 2], root(tree, 1, i / 2), m);
-  UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    split(&x[2 * i], &x[2 * i + 1], root(tree, 2, i), m);
+  for (size_t k = 0; k < 8; k += LANES)
+    transpose(x + k);
 }
 
-/* Numbers within 2.4 q stay so. Only x[0] meets no product, and x[1] is a sum of four. */
-INLINE void join_eight(reals x[8], subtree tree, modulus m) {
-  UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    join(&x[2 * i], &x[2 * i + 1], root(tree, 2, i), m);
-  UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    join(&x[i / 2 * 4 + i % 2], &x[i / 2 * 4 + i % 2 + 2], root(tree, 1, i / 2), m);
-  UNROLLED
-  for (size_t i = 0; i < 4; i++)
-    join(&x[i], &x[i + 4], root(tree, 0, 0), m);
-  x[0] = reduce(x[0], m);
+/* A split adds at most 0.63 q, so 14 of them stay under 2^50. A join doubles, so every fifth level
+ * reduces; then 0.84 q bounds what it gives, and nothing passes 27 q. */
+INLINE void butterfly(reals *x, reals *y, reals w, modulus m, bool splits, unsigned depth) {
+  if (splits) {
+    const reals product = times(*y, w, m);
+    *y = *x - product;
+    *x += product;
+  } else {
+    const reals difference = *x - *y;
+    *x += *y;
+    *y = times(difference, w, m);
+  }
+  if (splits ? depth == HE_NTT_STAGES - 1 : depth == 4 || depth == 9)
+    *x = reduce(*x, m);
+  if (splits && depth == HE_NTT_STAGES - 1)
+    *y = reduce(*y, m);
 }
 
-/* Three levels under `count` nodes, which have 8 * stride numbers each. */
-INLINE void pass(double *out, const double *in, size_t stride, const double *roots, size_t node,
-                 size_t count, modulus m, bool splits) {
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = 8 * stride * i; j < 8 * stride * i + stride; j += LANES) {
-      reals x[8];
-      UNROLLED
-      for (size_t k = 0; k < 8; k++)
-        x[k] = load(in + j + k * stride);
-      const subtree tree = {roots, node + i, false};
-      splits ? split_eight(x, tree, m) : join_eight(x, tree, m);
-      UNROLLED
-      for (size_t k = 0; k < 8; k++)
-        store(out + j + k * stride, x[k]);
-    }
+INLINE void butterfly_at(double *out, const double *in, size_t half, reals w, modulus m,
+                         bool splits, unsigned depth) {
+  reals x = load(in), y = load(in + half);
+  butterfly(&x, &y, w, m, splits, depth);
+  store(out, x);
+  store(out + half, y);
 }
 
-/* The roots of the last three levels, for the rows of eight that begin at number `first`. */
-INLINE subtree leaves_at(const double *roots, size_t first) {
-  return (subtree){roots + N / 8 + first / 64 * 56 + first / 8 % 8, 0, true};
-}
-
-INLINE void split_leaves(double *out, const double *in, const double *roots, modulus m) {
-  for (size_t j = 0; j < BLOCK; j += 8 * LANES) {
-    reals x[8];
+/* The nodes of one depth that lie over a block, or the one that begins with it. */
+INLINE void level(double *out, const double *in, const double *roots, size_t first, unsigned depth,
+                  modulus m, bool splits) {
+  const size_t half = (size_t)N / 2 >> depth;
+  roots += ((size_t)1 << depth) + first / (2 * half);
+  for (size_t at = 0; at < BLOCK; at += 2 * half) {
+    const reals w = spread(*roots++);
     UNROLLED
-    for (size_t k = 0; k < 8; k++)
-      x[k] = load(in + j + k % LANES * 8 + k / LANES * LANES);
-    UNROLLED
-    for (size_t k = 0; k < 8; k += LANES)
-      transpose(x + k);
-    split_eight(x, leaves_at(roots, j), m);
-    UNROLLED
-    for (size_t k = 0; k < 8; k++)
-      store(out + he_ntt_transposed(j) + 8 * k, reduce(x[k], m));
+    for (size_t j = 0; j < half; j += LANES)
+      butterfly_at(out + at + j, in + at + j, half, w, m, splits, depth);
   }
 }
 
-INLINE void join_leaves(double *out, const double *in, const double *roots, modulus m) {
+/* One of the last two levels, where each lane has roots of its own. */
+INLINE void leaf_level(double *out, const double *in, const double *roots, unsigned depth,
+                       modulus m, bool splits) {
+  const size_t nodes = (size_t)1 << (depth - LEAF_DEPTH), half = 32 / nodes;
+  for (size_t at = 0; at < BLOCK; at += 64, roots += 56) {
+    UNROLLED
+    for (size_t pair = 0; pair < 32; pair += LANES) {
+      const size_t node = pair / half, j = at + 2 * half * node + pair % half;
+      butterfly_at(out + j, in + j, half, load(roots + 8 * (nodes - 1 + node) + pair % 8), m,
+                   splits, depth);
+    }
+  }
+}
+
+/* The level above those, with the transposition. `out` is not `in`. */
+INLINE void turning_level(double *out, const double *in, const double *roots, modulus m,
+                          bool splits) {
   for (size_t j = 0; j < BLOCK; j += 8 * LANES) {
+    const reals w = load(roots + j / 64 * 56 + j / 8 % 8);
+    const size_t turned = he_ntt_transposed(j);
     reals x[8];
     UNROLLED
     for (size_t k = 0; k < 8; k++)
-      x[k] = load(in + he_ntt_transposed(j) + 8 * k);
-    join_eight(x, leaves_at(roots, j), m);
+      x[k] = load(in + (splits ? j + k % LANES * 8 + k / LANES * LANES : turned + 8 * k));
+    if (splits)
+      transpose_eight(x);
     UNROLLED
-    for (size_t k = 0; k < 8; k += LANES)
-      transpose(x + k);
+    for (size_t k = 0; k < 4; k++)
+      butterfly(&x[k], &x[k + 4], w, m, splits, LEAF_DEPTH);
+    if (!splits)
+      transpose_eight(x);
     UNROLLED
     for (size_t k = 0; k < 8; k++)
-      store(out + j + k % LANES * 8 + k / LANES * LANES, x[k]);
+      store(out + (splits ? turned + 8 * k : j + k % LANES * 8 + k / LANES * LANES), x[k]);
   }
 }
 
 static void forward(double *out, const double *in, const he_ntt_prime *prime) {
   const modulus m = modulus_of(prime);
   const double *roots = prime->roots;
-  const reals w1 = spread(roots[1]), w2 = spread(roots[2]), w3 = spread(roots[3]);
-  for (size_t j = 0; j < QUARTER; j += LANES) {
-    reals x[4];
-    UNROLLED
-    for (size_t k = 0; k < 4; k++)
-      x[k] = load(in + j + k * QUARTER);
-    split(&x[0], &x[2], w1, m);
-    split(&x[1], &x[3], w1, m);
-    split(&x[0], &x[1], w2, m);
-    split(&x[2], &x[3], w3, m);
-    UNROLLED
-    for (size_t k = 0; k < 4; k++)
-      store(out + j + k * QUARTER, x[k]);
-  }
   _Alignas(64) double held[BLOCK];
-  for (size_t block = 0; block < N / BLOCK; block++) {
-    double *at = out + block * BLOCK;
-    if (block % 8 == 0)
-      pass(at, at, BLOCK, roots, 4 + block / 8, 1, m, true);
-    pass(held, at, 64, roots, 32 + block, 1, m, true);
-    pass(held, held, 8, roots, 256 + 8 * block, 8, m, true);
-    split_leaves(at, held, roots + block * BLOCK / 64 * 56, m);
+  level(out, in, roots, 0, 0, m, true);
+  for (size_t first = 0; first < N; first += BLOCK) {
+    double *block = out + first;
+    UNROLLED
+    for (unsigned depth = 1; depth < BLOCK_DEPTH; depth++)
+      if (first % (N >> depth) == 0)
+        level(block, block, roots, first, depth, m, true);
+    UNROLLED
+    for (unsigned depth = BLOCK_DEPTH; depth < LEAF_DEPTH; depth++)
+      level(depth == LEAF_DEPTH - 1 ? held : block, block, roots, first, depth, m, true);
+    const double *leaves = roots + N / 8 + first / 64 * 56;
+    turning_level(block, held, leaves, m, true);
+    leaf_level(block, block, leaves, LEAF_DEPTH + 1, m, true);
+    leaf_level(block, block, leaves, LEAF_DEPTH + 2, m, true);
   }
 }
 
@@ -169,28 +141,28 @@ static void inverse(double *out, const double *in, const he_ntt_prime *prime) {
   const modulus m = modulus_of(prime);
   const double *roots = prime->inverse_roots;
   _Alignas(64) double held[BLOCK];
-  for (size_t block = 0; block < N / BLOCK; block++) {
-    double *at = out + block * BLOCK;
-    join_leaves(held, in + block * BLOCK, roots + block * BLOCK / 64 * 56, m);
-    pass(held, held, 8, roots, 256 + 8 * block, 8, m, false);
-    pass(at, held, 64, roots, 32 + block, 1, m, false);
-    if (block % 8 == 7)
-      pass(at - 7 * BLOCK, at - 7 * BLOCK, BLOCK, roots, 4 + block / 8, 1, m, false);
+  for (size_t first = 0; first < N; first += BLOCK) {
+    double *block = out + first;
+    const double *leaves = roots + N / 8 + first / 64 * 56;
+    leaf_level(held, in + first, leaves, LEAF_DEPTH + 2, m, false);
+    leaf_level(held, held, leaves, LEAF_DEPTH + 1, m, false);
+    turning_level(block, held, leaves, m, false);
+    UNROLLED
+    for (unsigned depth = LEAF_DEPTH - 1; depth >= BLOCK_DEPTH; depth--)
+      level(block, block, roots, first, depth, m, false);
+    UNROLLED
+    for (unsigned depth = BLOCK_DEPTH - 1; depth > 0; depth--)
+      if ((first + BLOCK) % (N >> depth) == 0) {
+        const size_t begin = first + BLOCK - (N >> depth);
+        level(out + begin, out + begin, roots, begin, depth, m, false);
+      }
   }
-  const reals scale = spread(prime->scale), w2 = spread(roots[2]), w3 = spread(roots[3]);
-  const reals scaled_w1 = spread(he_ntt_times(roots[1], prime->scale, prime));
-  for (size_t j = 0; j < QUARTER; j += LANES) {
-    reals x[4];
-    UNROLLED
-    for (size_t k = 0; k < 4; k++)
-      x[k] = load(out + j + k * QUARTER);
-    join(&x[0], &x[1], w2, m);
-    join(&x[2], &x[3], w3, m);
-    join(&x[0], &x[2], scaled_w1, m);
-    join(&x[1], &x[3], scaled_w1, m);
-    UNROLLED
-    for (size_t k = 0; k < 4; k++)
-      store(out + j + k * QUARTER, reduce(k < 2 ? times(x[k], scale, m) : x[k], m));
+  const reals scale = spread(prime->scale);
+  const reals scaled_root = spread(he_ntt_times(roots[1], prime->scale, prime));
+  for (size_t j = 0; j < N / 2; j += LANES) {
+    const reals x = load(out + j), y = load(out + N / 2 + j);
+    store(out + j, reduce(times(x + y, scale, m), m));
+    store(out + N / 2 + j, reduce(times(x - y, scaled_root, m), m));
   }
 }
 

@@ -2,6 +2,8 @@
 //
 // Usage: lattigo-peer mean|long-qt|genome FILE
 //
+// For `he-bench packed` it also times a product, as product.go says.
+//
 // FILE holds whole numbers: the rows, the columns, a weight for each column, then the cells row by
 // row. Each row takes one slot. The output is the seconds of key generation, encryption,
 // computation and decryption, the bytes that the owner sends, and the decrypted result. Where
@@ -118,6 +120,10 @@ func run(work job, data table) {
 func main() {
 	log.SetFlags(0)
 	runtime.GOMAXPROCS(1)
+	if len(os.Args) > 2 && os.Args[1] == "product" {
+		timeProduct(os.Args[2] == "bfv", os.Args[3:])
+		return
+	}
 	jobs := map[string]job{
 		"mean":    {sumParams, splitColumn, plainSum, true},
 		"long-qt": {comparisonParams(), longQTBits, greater, true},

@@ -7,7 +7,7 @@
 
 /* One transform in the units of gate_cost; and, in transforms, a term of a sum of rows that are in
  * the cache, a row read from memory or written to it, and a switch to the lattice key. */
-static const double TRANSFORM = 2e-5, TERM = 0.06, FETCH = 0.25, SWITCH = 6;
+static const double TRANSFORM = 4e-5, TERM = 0.07, FETCH = 0.3, SWITCH = 5;
 
 /* Of `outputs` rows, each a sum of `terms`. */
 static double sums(double outputs, double terms) {
