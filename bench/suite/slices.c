@@ -27,7 +27,7 @@ struct suite_slices {
   he_slice_circuit circuit;
   he_outputs count;
 
-  he_slice_noise_model model;
+  uint8_t level, least_level;
   void *scratch, *memory;
   double *values[VALUES][HE_SLICE_MOST_ROWS];
 };
@@ -87,7 +87,10 @@ static bool run_gate(suite_slices *at, he_slice_call call) {
 
 static bool load_factors(suite_slices *at) {
   const he_slice_server *server = at->keys->params->slice_server;
-  server->noise_model(&at->model);
+  he_slice_noise_model model;
+  server->noise_model(&model);
+  at->level = (uint8_t)(model.top_level - 1);
+  at->least_level = (uint8_t)model.least_level;
   at->scratch = at->keys->params->server->scratch_new(at->keys->opened_eval);
   at->memory = he_alloc_aligned(VALUES * HE_SLICE_MOST_ROWS, server->row_bytes);
   if (!at->scratch || !at->memory)
@@ -95,10 +98,10 @@ static bool load_factors(suite_slices *at) {
   for (size_t i = 0; i < VALUES * HE_SLICE_MOST_ROWS; i++)
     at->values[i / HE_SLICE_MOST_ROWS][i % HE_SLICE_MOST_ROWS] =
         (double *)((uint8_t *)at->memory + i * server->row_bytes);
-  const uint8_t top = (uint8_t)at->model.top_level;
+  const uint8_t level = at->level;
   bool ok = succeeded(at, server->prepare_products(at->keys->opened_eval, &at->work));
   for (uint32_t i = 0; ok && i < 2; i++)
-    ok = run_gate(at, (he_slice_call){{HE_SLICE_LOAD, top, top, 0, 8 + i},
+    ok = run_gate(at, (he_slice_call){{HE_SLICE_LOAD, level, level, 0, 8 + i},
                                       .out = at->values[LEFT + i],
                                       .run = &at->encrypted.bits.packed});
   return ok;
@@ -155,10 +158,11 @@ static bool decrypt(suite_slices *at, uint8_t *plain, const he_packed *run) {
 }
 
 static bool run_on(suite_slices *at, he_slice_gate gate, int out, int left, int right) {
-  const uint8_t top = (uint8_t)at->model.top_level;
+  const uint8_t level = at->level;
   const he_slice_operand operand = {at->values[left], right == NONE ? NULL : at->values[right],
                                     NULL, 1};
-  return run_gate(at, (he_slice_call){{gate, top, top, 1, 0}, &operand, .out = at->values[out]});
+  return run_gate(at,
+                  (he_slice_call){{gate, level, level, 1, 0}, &operand, .out = at->values[out]});
 }
 
 static bool run_product(void *at) {
@@ -171,14 +175,15 @@ static bool run_product(void *at) {
 static bool check_product(void *context) {
   suite_slices *at = context;
   const he_params *params = at->keys->params;
-  const uint8_t top = (uint8_t)at->model.top_level, least = (uint8_t)at->model.least_level;
+  const uint8_t level = at->level, least = at->least_level;
   uint8_t *bytes = app_zeroed(params->engine->packed_bytes(params, HE_PACKED_SLICES, 1), 1),
           found[ROWS];
   const he_slice_operand product = {.left = at->values[PRODUCT]},
                          dropped = {.left = at->values[TENSOR]};
   bool ok =
-      run_gate(at,
-               (he_slice_call){{HE_SLICE_DROP, top, least, 1, 0}, &product, .out = dropped.left}) &&
+      run_gate(
+          at,
+          (he_slice_call){{HE_SLICE_DROP, level, least, 1, 0}, &product, .out = dropped.left}) &&
       run_gate(at,
                (he_slice_call){{HE_SLICE_KEEP, least, least, 1, 0}, &dropped, .bytes = bytes}) &&
       decrypt(at, found, &(he_packed){HE_PACKED_SLICES, 1, bytes});

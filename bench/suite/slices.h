@@ -17,8 +17,8 @@ void suite_slices_free(suite_slices *slices);
 void suite_slices_write(FILE *file, const void *slices);
 uint32_t suite_slices_answer(const suite_slices *slices);
 
-/* Two slices to one, with relinearisation, at the top level. Neither factor has been used before.
- */
+/* Two slices to one, with relinearisation. Neither factor has been used before. As with the peers,
+ * the slices have all the primes but one, and the key has all. */
 bench_task suite_product_task(suite_slices *slices);
 /* From the stored slices to the count's bits, on one thread or two. */
 bench_task suite_comparison_task(suite_slices *slices, unsigned threads);

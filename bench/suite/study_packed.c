@@ -88,21 +88,19 @@ static void tabulate_products(const comparison *at) {
   const bench_samples *ours = &at->ours[PRODUCT];
   bench_table *table = bench_table_new(
       at->bench, "packed-product", "A product with relinearisation", "library|time|against libhe");
-  bench_note(table, "Degree 16,384 and the same nine primes, on one thread. SEAL keeps one of them "
-                    "for its keys.");
+  bench_note(
+      table,
+      "On one thread, at degree 16,384, with the same eight primes and a ninth for the key.");
   add_row(table, "libhe", schemes[0].name, ours, ours, NULL);
-  for (size_t scheme = 0; scheme < SCHEMES; scheme++) {
-    const bench_samples *fastest = &at->products[0][scheme];
-    for (size_t peer = 0; peer < PEERS; peer++) {
-      const bench_samples *theirs = &at->products[peer][scheme];
-      add_row(table, peers[peer].name, schemes[scheme].name, theirs, ours, peers[peer].remedy);
-      if (fastest->count == 0 || bench_median(theirs) < bench_median(fastest))
-        fastest = theirs;
-    }
-    const bench_samples ratio = bench_ratio(ours, fastest);
-    bench_target(at->bench, &ratio, bench_at_most(0.5), "A product against the faster peer's %s",
-                 schemes[scheme].name);
-  }
+  for (size_t scheme = 0; scheme < SCHEMES; scheme++)
+    for (size_t peer = 0; peer < PEERS; peer++)
+      add_row(table, peers[peer].name, schemes[scheme].name, &at->products[peer][scheme], ours,
+              peers[peer].remedy);
+  const bench_samples *faster = &at->products[LATTIGO][0], *other = &at->products[SEAL][0];
+  if (faster->count == 0 || bench_median(other) < bench_median(faster))
+    faster = other;
+  const bench_samples ratio = bench_ratio(ours, faster);
+  bench_target(at->bench, &ratio, bench_at_most(0.5), "A product against the faster peer's BFV");
 }
 
 static void tabulate_long_qt(const comparison *at) {

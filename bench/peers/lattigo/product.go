@@ -12,13 +12,15 @@ import (
 )
 
 // timeProduct serves `lattigo-peer product bfv|bgv PRIME...`. It prints the median seconds of a
-// product with relinearisation, at degree 16,384, on those primes and no special one.
+// product with relinearisation, at degree 16,384, on those primes. The last serves the keys alone.
 func timeProduct(scaleInvariant bool, primes []string) {
 	const plain, runs = 0x10001, 5
 	literal := bgv.ParametersLiteral{LogN: 14, PlaintextModulus: plain}
 	for _, prime := range primes {
 		literal.Q = append(literal.Q, must(strconv.ParseUint(prime, 10, 64)))
 	}
+	last := len(literal.Q) - 1
+	literal.Q, literal.P = literal.Q[:last], literal.Q[last:]
 	params := must(bgv.NewParametersFromLiteral(literal))
 	generator, encoder := rlwe.NewKeyGenerator(params), bgv.NewEncoder(params)
 	secret := generator.GenSecretKeyNew()
