@@ -174,9 +174,9 @@ static he_status divide(he_cut *cut, he_slice_emitter *e, const he_lowered *whol
     const he_result *result = &pass->results[r];
     if (result->fold == HE_FOLD_SUM)
       find_sum(&cut->sums[r], e, result, inputs);
-    gives_all = gives_all && (result->fold == HE_FOLD_NONE
-                                  ? keep_result(cut, e, result, r, has_singles)
-                                  : he_cut_gives(cut, result, r));
+    gives_all =
+        gives_all && (result->fold == HE_FOLD_NONE ? keep_result(cut, e, result, r, has_singles)
+                                                   : he_cut_gives(cut, result, r));
   }
   if (!gives_all && !e->builder.circuit.failed)
     HE_TRY(he_rest_build(cut, e, pass, error));

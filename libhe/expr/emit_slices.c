@@ -174,7 +174,8 @@ static bool by_threshold(he_slice_emitter *e, he_literal_bit *out, uint32_t less
                          he_literal_bit gate) {
   he_threshold found;
   int64_t *entries = he_threshold_may_exist(&e->tabulator, less) ? new_entries(e) : NULL;
-  const bool exists = entries && succeeded(e, he_threshold_find(&found, entries, &e->tabulator, less));
+  const bool exists =
+      entries && succeeded(e, he_threshold_find(&found, entries, &e->tabulator, less));
   if (exists) {
     const he_shallow_word leaf = he_slices_binary(e, found.leaf);
     const he_shallow_word threshold = look_up(e, &found.support, entries, found.width);

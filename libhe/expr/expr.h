@@ -83,10 +83,10 @@ typedef struct {
 
 typedef struct {
   he_type type;
-  he_fold fold;  /* under HE_FOLD_COUNT only its presence matters, and its type is 0..0 */
-  uint32_t part; /* to charge the fold to */
+  he_fold fold;        /* under HE_FOLD_COUNT only its presence matters, and its type is 0..0 */
+  uint32_t part;       /* to charge the fold to */
   bool counts_a_value; /* for an order statistic; only slices can afford that */
-  bool missing;  /* always, and publicly; an output's range then means nothing */
+  bool missing;        /* always, and publicly; an output's range then means nothing */
   he_result_steps steps;
   /* If this is not 0, the result ends in a row's number within its piece, of HE_ROW_NUMBER_BITS.
    * This many bits above those are 0, and a piece sets them to the number of its first row. So the

@@ -15,12 +15,12 @@ typedef struct {
   he_cut *cut;
   he_slice_emitter *e;
   he_builder builder;
-  he_graph graph;         /* it borrows its ranges */
-  he_result *results;     /* likewise */
-  given_step *given;      /* [step] */
-  he_wire *stored;        /* [input of the rows' circuit] */
-  he_wire *kept;          /* [node]: HE_ZERO until it is read */
-  he_wire *arguments;     /* of the graph's inputs; and then its outputs */
+  he_graph graph;     /* it borrows its ranges */
+  he_result *results; /* likewise */
+  given_step *given;  /* [step] */
+  he_wire *stored;    /* [input of the rows' circuit] */
+  he_wire *kept;      /* [node]: HE_ZERO until it is read */
+  he_wire *arguments; /* of the graph's inputs; and then its outputs */
 } rest_builder;
 
 static bool is_given(given_step step) {

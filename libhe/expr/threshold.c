@@ -49,8 +49,10 @@ static he_status invert(he_threshold *out, int64_t *entries, int64_t *own_entrie
   for (int64_t x = f.low; x < f.high; x++)
     if (value_at(&f, x) > value_at(&f, x + 1))
       return HE_ERR_LIMIT;
-  *out = (he_threshold){own.leaves[0], side_support(t, less, !side),
-                        {(uint16_t)(own.bits + 1), he_type_is_signed(range)}, side == 1};
+  *out = (he_threshold){own.leaves[0],
+                        side_support(t, less, !side),
+                        {(uint16_t)(own.bits + 1), he_type_is_signed(range)},
+                        side == 1};
   HE_TRY(he_tabulate(entries, t, sides[!side], &out->support));
   for (size_t i = 0; i >> out->support.bits == 0; i++)
     entries[i] = least_reaching(&f, entries[i], out->is_inverse);

@@ -56,7 +56,8 @@ static he_status price_cut(prices *out, const he_bound_program *program, size_t 
     if (!cut->sums[r].totalled)
       continue;
     out->saved_per_row += (double)he_type_bits(&lowered->results[r].type) * adder;
-    out->total_bit += (double)cut->sums[r].totalled->count * (2 * adder + params->slices.hand_over_cost);
+    out->total_bit +=
+        (double)cut->sums[r].totalled->count * (2 * adder + params->slices.hand_over_cost);
   }
   return HE_OK;
 }
@@ -70,7 +71,8 @@ static he_status price(prices *out, const he_bound_program *program, he_error *e
 /* Results that are slices are also far smaller, so they are worth a little time. */
 static bool slices_pay(const he_bound_program *program, const prices *p, he_piece rows) {
   const double blocks = he_blocks_for(rows.rows, program->params->slices.slots);
-  return program->counts_values || (!program->folds && !p->has_rest && rows.rows > HE_CHUNK_MAX_BLOCKS) ||
+  return program->counts_values ||
+         (!program->folds && !p->has_rest && rows.rows > HE_CHUNK_MAX_BLOCKS) ||
          blocks * p->block + p->total_bit * log2(rows.rows + 1.0) < rows.rows * p->saved_per_row;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
   uint32_t table; /* among those stacked */
   uint32_t first_row, rows, block_rows, blocks;
   he_piece_kind kind;
-  uint32_t sliced_rows, rows_before; /* of the rest: the rows that were cut together, and its place */
+  uint32_t sliced_rows,
+      rows_before; /* of the rest: the rows that were cut together, and its place */
 } he_piece;
 
 /* Consecutive chunks that are alike in every way, and so are cut alike: into pieces of one size,

@@ -32,7 +32,8 @@ void he_piece_result_clear(he_piece_result *result);
 he_share *he_piece_result_add_group(he_piece_result *result, const char *key,
                                     const he_bound_program *program);
 
-/* If the share has a partial, copies its bits from the outputs, from *first on, and moves that on. */
+/* If the share has a partial, copies its bits from the outputs, from *first on, and moves that on.
+ */
 he_status he_share_take_partial(he_share *share, const he_result *result, const he_outputs *outputs,
                                 size_t *first, he_machine *machine);
 

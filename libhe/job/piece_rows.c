@@ -20,7 +20,8 @@ static he_status read_chunk(he_kept_chunk *kept, const he_table *table, uint32_t
   if (kept->table == table && kept->index == index)
     return HE_OK;
   kept->table = NULL;
-  HE_TRY((bounds_only ? he_table_read_outline : he_table_read_chunk)(&kept->chunk, table, index, error));
+  HE_TRY((bounds_only ? he_table_read_outline : he_table_read_chunk)(&kept->chunk, table, index,
+                                                                     error));
   kept->table = table;
   kept->index = index;
   return HE_OK;

@@ -11,8 +11,10 @@ void he_sliced_blocks_clear(he_sliced_blocks *blocks) {
 
 uint8_t *he_sliced_blocks_add_mask(he_sliced_blocks *blocks, uint32_t *node) {
   uint8_t *mask = NULL;
-  *node = he_slice_add_node(&blocks->circuit, HE_SLICE_MASK, (uint32_t)blocks->mask_count, NULL, 0, 0);
-  if (he_reserve((void *)&blocks->masks, &blocks->mask_capacity, blocks->mask_count + 1, sizeof mask))
+  *node =
+      he_slice_add_node(&blocks->circuit, HE_SLICE_MASK, (uint32_t)blocks->mask_count, NULL, 0, 0);
+  if (he_reserve((void *)&blocks->masks, &blocks->mask_capacity, blocks->mask_count + 1,
+                 sizeof mask))
     blocks->masks[blocks->mask_count++] = mask = he_alloc(blocks->rows->block_rows, 1);
   blocks->circuit.failed |= !mask;
   return mask;

@@ -70,8 +70,9 @@ he_status he_piece_rows_prepare(he_piece_rows *rows, const he_bound_program *pro
   if (piece.kind == HE_PIECE_OF_REST && he_bound_program_cut(program)->rest &&
       he_bound_program_cut(program)->kept_count > 0) {
     const uint32_t slots = program->params->slices.slots;
-    const he_piece whole = {piece.table, piece.first_row - piece.rows_before,   piece.sliced_rows,
-                            slots,       he_blocks_for(piece.sliced_rows, slots), .kind = HE_PIECE_OF_SLICES};
+    const he_piece whole = {
+        piece.table, piece.first_row - piece.rows_before,     piece.sliced_rows,
+        slots,       he_blocks_for(piece.sliced_rows, slots), .kind = HE_PIECE_OF_SLICES};
     if (rows->cut.of != he_bound_program_cut(program) || rows->cut.piece.table != whole.table ||
         rows->cut.piece.first_row != whole.first_row)
       HE_TRY(cut_slices(rows, program, whole, machine));

@@ -44,7 +44,8 @@ static void select_rows(totaller *t, uint32_t first, uint32_t end, size_t result
   const uint8_t *missing = t->facts.missing + result * t->rows->rows;
   const uint32_t slots = t->rows->block_rows, *order = t->rows->order;
   selection *s = &t->selected;
-  *s = (selection){.missing_step = masks ? t->program->rows.results[result].steps.missing : HE_ABSENT};
+  *s = (selection){.missing_step =
+                       masks ? t->program->rows.results[result].steps.missing : HE_ABSENT};
   for (uint32_t block = 0; block < t->rows->piece.blocks; block++) {
     uint32_t count = 0, node = HE_SLICE_NONE;
     for (uint32_t i = first; i < end; i++)
@@ -81,7 +82,8 @@ static size_t choose_digits(const totaller *t, uint32_t *digits, uint32_t *most,
     const uint32_t wider = sum + (digits[taken] = (uint32_t)mpz_get_ui(ratio));
     noise = fmax(noise, t->cut->noise[terms[taken].input]);
     if (bits_of(wider * rows) > bits_of(sum * rows) + bits_of(rows) ||
-        noise + log2(wider * t->selected.blocks) > limits->totalled_noise + log2(limits->most_total))
+        noise + log2(wider * t->selected.blocks) >
+            limits->totalled_noise + log2(limits->most_total))
       break;
     sum = wider;
   }
@@ -179,10 +181,9 @@ static he_status run_batch(totaller *t, size_t end, double done) {
   work->progress_from += work->progress_width;
   clear_batch(t);
   for (size_t first = 0; status == HE_OK && t->first_share < end; t->first_share++)
-    status = he_share_take_partial(&t->out->groups[t->first_share / results]
-                                        .shares[t->first_share % results],
-                                   &t->program->rows.results[t->first_share % results], &outputs,
-                                   &first, t->machine);
+    status = he_share_take_partial(
+        &t->out->groups[t->first_share / results].shares[t->first_share % results],
+        &t->program->rows.results[t->first_share % results], &outputs, &first, t->machine);
   he_outputs_clear(&outputs);
   return status;
 }
@@ -235,7 +236,8 @@ he_status he_sliced_totals_compute(he_piece_result *out, const he_bound_program 
                 out,
                 .progress_from = work->progress_from,
                 .progress_width = work->progress_width,
-                .single_wires = he_alloc(he_circuit_inputs(program->rows.circuit), sizeof(he_wire))};
+                .single_wires =
+                    he_alloc(he_circuit_inputs(program->rows.circuit), sizeof(he_wire))};
   t.blocks = (he_sliced_blocks){program, rows, .facts = &t.facts};
   const he_status status = t.single_wires ? compute(&t) : HE_FAIL_MEMORY(&work->error);
   work->progress_from = t.progress_from;

@@ -6,7 +6,8 @@
 #include "job/groups.h"
 #include "job/piece_rows.h"
 
-/* Counts of each value may take this much memory. The other way takes days where they take hours. */
+/* Counts of each value may take this much memory. The other way takes days where they take hours.
+ */
 static const double COUNTS_BYTES = 2e9;
 
 static double largest_noise(const he_params *params, const he_bits *run) {
@@ -30,8 +31,9 @@ static he_status weigh_table(double *noise, he_chunk *chunk, const he_bound_prog
     for (size_t i = 0; i < inputs->input_count; i++) {
       const he_column *column = he_job_inputs_column(inputs, stacked, i).column;
       if (column && inputs->inputs[i].beside == beside)
-        noise[i] = fmax(noise[i], largest_noise(program->params,
-                                                &chunk->columns[column - table->schema.columns].bits));
+        noise[i] =
+            fmax(noise[i], largest_noise(program->params,
+                                         &chunk->columns[column - table->schema.columns].bits));
     }
   }
   return HE_OK;
@@ -83,8 +85,8 @@ static bool may_count_values(const he_bound_program *program) {
   bool ranks = program->whole.port_count > 0 && he_bound_program_carried_bits(program) > 0;
   for (size_t r = 0; r < program->whole.result_count; r++) {
     const he_result *result = &program->whole.results[r];
-    ranks = ranks ||
-            ((result->fold == HE_FOLD_MIN || result->fold == HE_FOLD_MAX) && !result->first_row_bits);
+    ranks = ranks || ((result->fold == HE_FOLD_MIN || result->fold == HE_FOLD_MAX) &&
+                      !result->first_row_bits);
   }
   return ranks;
 }
@@ -100,7 +102,8 @@ static he_status count_shares(double *shares, he_groups *groups, he_piece_rows *
   }
   for (size_t c = 0; c < table->chunk_count; c++) {
     const he_chunk_entry entry = he_table_chunk_entry(table, c);
-    const he_piece piece = {stacked, (uint32_t)entry.first_row, entry.rows, 1, .blocks = entry.rows};
+    const he_piece piece = {stacked, (uint32_t)entry.first_row, entry.rows, 1,
+                            .blocks = entry.rows};
     HE_TRY(he_piece_rows_read(rows, program, piece, error));
     he_piece_rows_sort(rows, program);
     for (uint32_t i = 0; i < rows->rows; i = he_piece_group_end(rows, program, i), ++*shares) {

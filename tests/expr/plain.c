@@ -116,9 +116,10 @@ void plain_open(plain_program *program, source from) {
   program->values = numbers_new(program->input_count);
   for (size_t i = 0; i < program->input_count; i++)
     bind_input(program, i, from.inputs ? from.inputs : "");
-  program->setting = (he_setting){program->bindings, program->input_count, .rows = PLAIN_MOST_ROWS,
-                                  .decimals = from.decimals ? from.decimals : HE_DEFAULT_DECIMALS,
-                                  .params = &program->params, .keeps_graph = true};
+  program->setting = (he_setting){
+      program->bindings,          program->input_count,
+      .rows = PLAIN_MOST_ROWS,    .decimals = from.decimals ? from.decimals : HE_DEFAULT_DECIMALS,
+      .params = &program->params, .keeps_graph = true};
   if (program->status == HE_OK)
     program->status = he_lower_rows(&program->lowered, program->expr, &program->setting, error);
 }

@@ -30,7 +30,8 @@ static const char *const narrow_texts[] = {
     "trunc(x / 3.0), floor(y / 3.0), ceil(x / 3.0), round(y / 2.0)",
     "round(exp(x), 1), round(log(y), 2), round(logistic(x), 2)",
     NULL};
-static const char *const wide_texts[] = {"x + y, x - y", "x < y, x == y", "max(x, y), abs(x)", NULL};
+static const char *const wide_texts[] = {"x + y, x - y", "x < y, x == y", "max(x, y), abs(x)",
+                                         NULL};
 static const family families[] = {
     {"i3", "x?:i3 y?:i3", {-4, -1, 0, 1, 2, 3, NO_VALUE}, narrow_texts},
     {"i13", "x?:i13 y?:i13", {-4096, -4095, -1, 0, 1, 4095, NO_VALUE}, wide_texts}};
@@ -138,7 +139,7 @@ START_TEST(every_operator_agrees_with_the_interpreter) {
 END_TEST
 
 START_TEST(every_row_is_counted_where_all_are_true) {
-  static const size_t counts[] = {1,         SLOTS - 1,     SLOTS,    SLOTS + 1, 2 * SLOTS - 1,
+  static const size_t counts[] = {1,         SLOTS - 1,     SLOTS,        SLOTS + 1, 2 * SLOTS - 1,
                                   2 * SLOTS, 2 * SLOTS + 1, 4 * SLOTS + 9};
   static const family ones = {"u2", NULL, {3, 3, 3, 3, 3, 3, 3}, NULL};
   party p = party_new(ON_SLICES);
@@ -158,6 +159,7 @@ START_TEST(every_row_is_counted_where_all_are_true) {
 END_TEST
 
 void add_tests(TCase *tests) {
-  tcase_add_loop_test(tests, every_operator_agrees_with_the_interpreter, 0, HE_COUNT_OF(row_counts));
+  tcase_add_loop_test(tests, every_operator_agrees_with_the_interpreter, 0,
+                      HE_COUNT_OF(row_counts));
   tcase_add_loop_test(tests, every_row_is_counted_where_all_are_true, 0, 2);
 }

@@ -16,7 +16,8 @@ typedef struct {
 static void cut_open(cut_program *out, double first_noise, double noise) {
   const plain_program *program = &out->program;
   const he_lowered *lowered = &program->lowered;
-  he_cut_input *inputs = calloc(he_circuit_inputs(lowered->circuit) + 1, sizeof *inputs), *next = inputs;
+  he_cut_input *inputs = calloc(he_circuit_inputs(lowered->circuit) + 1, sizeof *inputs),
+               *next = inputs;
   for (size_t i = 0; i < program->input_count; i++)
     for (size_t left = he_type_stored_bits(&program->types[i]); left > 0; left--)
       *next++ = (he_cut_input){i ? noise : first_noise, i == 0 && first_noise == INFINITY};
@@ -38,8 +39,8 @@ static int64_t *simulate_slices(const cut_program *c, const uint8_t *inputs) {
       value = c->cut.noise[n] < INFINITY ? inputs[node->argument] : 12345;
     for (size_t i = 0; i < node->term_count; i++) {
       const he_slice_term term = circuit->terms[node->first_term + i];
-      value += term.weight * values[term.left] *
-               (term.right == HE_SLICE_NONE ? 1 : values[term.right]);
+      value +=
+          term.weight * values[term.left] * (term.right == HE_SLICE_NONE ? 1 : values[term.right]);
     }
     values[n] = (value % modulus + modulus) % modulus;
   }

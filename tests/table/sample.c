@@ -15,7 +15,7 @@ const sample *sample_draw(size_t rows, bool labelled) {
 }
 
 static he_table *encrypt(party *p, const he_key *key, const sample *s, size_t begin, size_t end,
- bool public_missing) {
+                         bool public_missing) {
   he_evaluator *ev = p->ev;
   he_encoder *encoder = NULL;
   he_table *table = NULL;
