@@ -18,25 +18,51 @@ static he_meaning with_na_of_all(he_translation *t, he_meaning value) {
 
 /* ---- Conditions --------------------------------------------------------------------------- */
 
+/* Where a condition is known to be true, and where to be false. It is NA in the other rows. */
+typedef struct {
+  uint32_t holds, fails;
+} verdict;
+
+/* With no NA among the bits that are 1, the rows that are left take no gate to find. So a chain of
+ * conditions is one conjunction and one disjunction, side by side. */
+static verdict verdict_of(he_translation *t, const he_meaning *x) {
+  he_graph *graph = &t->graph;
+  const uint32_t truth = he_real_truth(t, *x), na = he_meaning_is_na(graph, x);
+  if (truth == x->zeroed) {
+    const uint32_t holds = both(graph, truth, he_graph_not(graph, x->missing));
+    return (verdict){holds, he_graph_not(graph, he_graph_binary(graph, HE_GRAPH_MERGE, holds, na))};
+  }
+  const uint32_t known = he_graph_not(graph, na), holds = both(graph, truth, known);
+  return (verdict){holds, both(graph, he_graph_not(graph, truth), known)};
+}
+
 /* As in SQL, one side that is known to be true decides ||, and one known to be false decides &&. */
 static he_meaning logic(he_translation *t, bool is_or, const he_meaning *x, const he_meaning *y) {
   he_graph *graph = &t->graph;
-  const uint32_t a = he_real_truth(t, *x), b = he_real_truth(t, *y);
-  const uint32_t a_na = he_meaning_is_na(graph, x), b_na = he_meaning_is_na(graph, y);
-  if (a_na == b_na)
+  if (he_meaning_is_na(graph, x) == he_meaning_is_na(graph, y)) {
+    const uint32_t a = he_real_truth(t, *x), b = he_real_truth(t, *y);
     return with_na_of_all(t, he_meaning_of_step((is_or ? either : both)(graph, a, b)));
-  const uint32_t any_na = either(graph, a_na, b_na);
-  const uint32_t a_decides =
-      both(graph, is_or ? a : he_graph_not(graph, a), he_graph_not(graph, a_na));
-  const uint32_t b_decides =
-      both(graph, is_or ? b : he_graph_not(graph, b), he_graph_not(graph, b_na));
-  const uint32_t decided = either(graph, a_decides, b_decides);
-  he_meaning out = he_meaning_of_step(
-      is_or ? decided : both(graph, both(graph, a, b), he_graph_not(graph, any_na)));
+  }
+  const verdict a = verdict_of(t, x), b = verdict_of(t, y);
+  const uint32_t holds = (is_or ? either : both)(graph, a.holds, b.holds);
+  const uint32_t fails = (is_or ? both : either)(graph, a.fails, b.fails);
+  he_meaning out = he_meaning_of_step(holds);
   out.missing = both(graph, x->missing, y->missing);
-  he_meaning_add_na(graph, &out, both(graph, any_na, he_graph_not(graph, decided)));
-  out.zeroed = out.number.numerator;
+  he_meaning_add_na(graph, &out,
+                    he_graph_not(graph, he_graph_binary(graph, HE_GRAPH_MERGE, holds, fails)));
+  out.zeroed = holds;
   return out;
+}
+
+/* A condition that is 0 where it is NA says all by itself. */
+static he_meaning only_where(he_translation *t, he_meaning x, const he_meaning *condition) {
+  he_graph *graph = &t->graph;
+  const uint32_t truth = he_real_truth(t, *condition);
+  he_meaning_add_na(graph, &x, he_graph_not(graph, truth));
+  he_meaning_add_na(graph, &x, condition->missing);
+  if (truth != condition->zeroed)
+    he_meaning_add_na(graph, &x, condition->na);
+  return x;
 }
 
 static uint32_t comparison(he_translation *t, he_op op, he_meaning x, he_meaning y) {
@@ -245,9 +271,7 @@ he_meaning he_choice(he_translation *t) {
     he_meaning_share_na(graph, &out, &in[0]);
     return out;
   case HE_OP_WHERE:
-    he_meaning_add_na(graph, &out, he_graph_not(graph, he_real_truth(t, in[1])));
-    he_meaning_share_na(graph, &out, &in[1]);
-    return out;
+    return only_where(t, out, &in[1]);
   case HE_OP_COALESCE:
     return coalesced(t, in, count);
   case HE_OP_LOOKUP:

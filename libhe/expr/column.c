@@ -71,16 +71,12 @@ he_column_call he_column_prepare(he_translation *t) {
 
 /* ---- Folds -------------------------------------------------------------------------------- */
 
-/* Each bit of a row is compared, and then chosen. */
-static bool is_extreme_counted(const he_translation *t, const he_graph *rows, const he_meaning *x) {
-  const he_type *range = he_graph_range(rows, x->number.numerator);
-  return he_ranks_pay(t, range, 1, 2 * (double)he_type_bits(range));
-}
-
-static void ask_extreme(he_folds *folds, he_translation *t, he_fold fold, const he_meaning *x) {
+static void ask_extreme(he_folds *folds, he_translation *t, he_fold fold, he_column_call *call) {
   he_graph *graph = &t->graph;
-  if (is_extreme_counted(t, graph, x)) {
-    he_ranks_ask(folds, t, x);
+  const he_meaning *x = &call->x;
+  /* Otherwise each bit of a row is compared, and then chosen. */
+  if (he_ranks_choose(call, t, 1, 2.0 * he_graph_bits(graph, x->number.numerator))) {
+    he_ranks_ask(folds, t, call);
     return;
   }
   const uint32_t step = x->number.numerator;
@@ -158,9 +154,9 @@ void he_column_ask(he_folds *folds, he_translation *t, he_column_call *call,
   } else {
     he_folds_ask_count(folds, t, x, 0);
     if (op == HE_OP_LEAST || op == HE_OP_ALL)
-      ask_extreme(folds, t, HE_FOLD_MIN, x);
+      ask_extreme(folds, t, HE_FOLD_MIN, call);
     else if (op == HE_OP_GREATEST || op == HE_OP_ANY)
-      ask_extreme(folds, t, HE_FOLD_MAX, x);
+      ask_extreme(folds, t, HE_FOLD_MAX, call);
     else if (op == HE_OP_ROW_OF_LEAST || op == HE_OP_ROW_OF_GREATEST)
       ask_row_of_extreme(folds, t, op == HE_OP_ROW_OF_GREATEST, x);
     else if (op != HE_OP_COUNT)
@@ -184,12 +180,12 @@ static uint32_t row_of_key(he_translation *t, uint32_t key) {
   return he_graph_wrap(graph, he_graph_binary(graph, HE_GRAPH_ADD, first, within), width);
 }
 
-static uint32_t extreme(he_totals *totals, const he_meaning *x, uint32_t count) {
-  if (!is_extreme_counted(totals->t, totals->rows, x))
+static uint32_t extreme(he_totals *totals, const he_column_call *call, uint32_t count) {
+  if (call->counted_values == 0)
     return he_totals_take(totals, NULL);
   const he_op op = he_translation_node(totals->t)->op;
   uint32_t rank = op == HE_OP_LEAST || op == HE_OP_ALL ? HE_GRAPH_ONE : count;
-  he_ranks_find(totals, x, &rank, 1);
+  he_ranks_find(totals, call, &rank, 1);
   return rank;
 }
 
@@ -202,7 +198,7 @@ static he_meaning value_of_rows(he_totals *totals, const he_column_call *call, u
   case HE_OP_GREATEST:
   case HE_OP_ANY:
   case HE_OP_ALL:
-    number = he_totals_in_unit(totals, extreme(totals, &call->x, count), call->x.number);
+    number = he_totals_in_unit(totals, extreme(totals, call, count), call->x.number);
     number.bounds = he_fraction_bounds(totals->rows, call->x.number);
     return he_meaning_of(number);
   case HE_OP_ROW_OF_LEAST:

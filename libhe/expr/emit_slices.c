@@ -7,6 +7,7 @@
 enum { MOST_NESTING = 400 };
 /* A factor in binary leaves this many levels for its product and its total. */
 enum { MOST_FACTOR_DEPTH = 7 };
+enum { MOST_CLAUSES = 32 };
 
 bool he_slice_emitter_init(he_slice_emitter *out, const he_graph *graph, const he_lowered *lowered,
                            const he_params *params) {
@@ -245,15 +246,78 @@ static bool is_bit(const he_graph *graph, uint32_t step) {
 
 static he_literal_bit condition(he_slice_emitter *e, uint32_t index, he_literal_bit gate);
 
-/* A step that has one user takes that user's gate into its own tree. */
-static he_literal_bit gated(he_slice_emitter *e, uint32_t step, he_literal_bit gate) {
-  if (gate == HE_BIT_ONE || e->needed[step].uses > 1 || e->nesting > MOST_NESTING ||
-      he_table_is_shallower(&e->tabulator, step) || e->steps[step].has_binary)
-    return he_shallow_and(&e->builder, he_shallow_word_bit(he_slices_binary(e, step), 0), gate);
-  const uint32_t outer = enter(e, step);
-  const he_literal_bit bit = condition(e, step, gate);
+/* A step that has one user is built as a part of that user. */
+static bool is_inline(const he_slice_emitter *e, uint32_t step) {
+  return e->needed[step].uses <= 1 && e->nesting <= MOST_NESTING && !e->steps[step].has_binary &&
+         !he_table_is_shallower(&e->tabulator, step);
+}
+
+/* A step that is 0 or 1, or its inverse. */
+typedef struct {
+  uint32_t step;
+  bool inverts;
+} clause;
+
+static he_literal_bit gated(he_slice_emitter *e, clause c, he_literal_bit gate) {
+  he_shallow *b = &e->builder;
+  if (gate == HE_BIT_ONE || !is_inline(e, c.step))
+    return he_shallow_and(b, he_shallow_word_bit(he_slices_binary(e, c.step), 0) ^ c.inverts, gate);
+  const uint32_t outer = enter(e, c.step);
+  const he_literal_bit bit = condition(e, c.step, gate);
   leave(e, outer);
-  return bit;
+  return c.inverts ? he_shallow_without(b, gate, bit) : bit;
+}
+
+/* Sets the clauses that must all hold for `whole` to, and gives how many; 0 if it has none. */
+static size_t split_clause(clause out[2], const he_graph *graph, clause whole) {
+  const he_graph_step *step = &graph->steps[whole.step];
+  const uint32_t x = step->operands[0], y = step->operands[1], z = step->operands[2];
+  if (!is_bit(graph, x) || !is_bit(graph, y) || !is_bit(graph, z))
+    return 0;
+  if (step->op == HE_GRAPH_XOR && y == HE_GRAPH_ONE) {
+    out[0] = (clause){x, !whole.inverts};
+    return 1;
+  }
+  if (step->op == (whole.inverts ? HE_GRAPH_OR : HE_GRAPH_AND)) {
+    out[0] = (clause){x, whole.inverts};
+    out[1] = (clause){y, whole.inverts};
+    return 2;
+  }
+  if (step->op != HE_GRAPH_SELECT || whole.inverts || (y != HE_GRAPH_ZERO && z != HE_GRAPH_ZERO))
+    return 0;
+  out[0] = (clause){x, y == HE_GRAPH_ZERO};
+  out[1] = (clause){y == HE_GRAPH_ZERO ? z : y, false};
+  return 2;
+}
+
+/* Takes a chain of conditions apart, to join them as a tree. The last one to be built takes those
+ * that are there already, such as NA bits, as its gate. */
+static he_literal_bit all_of(he_slice_emitter *e, clause clauses[MOST_CLAUSES], size_t count,
+                             he_literal_bit gate) {
+  for (size_t i = 0; i < count && count < MOST_CLAUSES;) {
+    clause parts[2];
+    const size_t found =
+        is_inline(e, clauses[i].step) ? split_clause(parts, e->graph, clauses[i]) : 0;
+    if (found == 0)
+      i++;
+    else
+      clauses[i] = parts[0];
+    if (found == 2)
+      clauses[count++] = parts[1];
+  }
+  he_literal_bit bits[MOST_CLAUSES + 1] = {gate};
+  size_t built = 1, left = 0;
+  for (size_t i = 0; i < count; i++)
+    if (is_inline(e, clauses[i].step))
+      clauses[left++] = clauses[i];
+    else
+      bits[built++] = gated(e, clauses[i], HE_BIT_ONE);
+  if (left > 0) {
+    gate = he_shallow_all(&e->builder, bits, built);
+    for (built = 0; built < left; built++)
+      bits[built] = gated(e, clauses[built], built + 1 == left ? gate : HE_BIT_ONE);
+  }
+  return he_shallow_all(&e->builder, bits, built);
 }
 
 static he_shallow_word build(he_slice_emitter *e, uint32_t index);
@@ -262,7 +326,7 @@ static he_shallow_word build(he_slice_emitter *e, uint32_t index);
 static he_literal_bit condition(he_slice_emitter *e, uint32_t index, he_literal_bit gate) {
   he_shallow *b = &e->builder;
   const he_graph_step *step = &e->graph->steps[index];
-  const uint32_t x = step->operands[0], y = step->operands[1], z = step->operands[2];
+  const uint32_t x = step->operands[0], y = step->operands[1];
   if (step->op == HE_GRAPH_LESS)
     return less(e, index, gate);
   if (step->op == HE_GRAPH_EQUAL || step->op == HE_GRAPH_ZERO_DIVISOR ||
@@ -271,15 +335,12 @@ static he_literal_bit condition(he_slice_emitter *e, uint32_t index, he_literal_
     const he_literal_bit same = he_shallow_equal(b, left, he_slices_binary(e, y), gate);
     return step->op == HE_GRAPH_NONZERO ? he_shallow_without(b, gate, same) : same;
   }
-  const bool on_bits = is_bit(e->graph, x) && is_bit(e->graph, y) && is_bit(e->graph, z);
-  if (on_bits && step->op == HE_GRAPH_XOR && y == HE_GRAPH_ONE)
-    return he_shallow_without(b, gate, gated(e, x, gate));
-  if (on_bits && step->op == HE_GRAPH_AND)
-    return gated(e, y, gated(e, x, gate));
-  if (on_bits && step->op == HE_GRAPH_SELECT && (y == HE_GRAPH_ZERO || z == HE_GRAPH_ZERO)) {
-    const he_literal_bit holds = gated(e, x, gate);
-    return z == HE_GRAPH_ZERO ? gated(e, y, holds)
-                              : gated(e, z, he_shallow_without(b, gate, holds));
+  const bool is_or = step->op == HE_GRAPH_OR;
+  clause clauses[MOST_CLAUSES];
+  const size_t count = split_clause(clauses, e->graph, (clause){index, is_or});
+  if (count > 0) {
+    const he_literal_bit all = all_of(e, clauses, count, gate);
+    return is_or ? he_shallow_without(b, gate, all) : all;
   }
   return he_shallow_and(b, he_shallow_word_bit(build(e, index), 0), gate);
 }

@@ -43,6 +43,9 @@ typedef struct {
    * With one argument the two are the same. */
   he_meaning x, y;
   size_t first_asked, first_carried;
+  /* For expr/ranks: it counts the rows below each of so many values above the constant `lowest`.
+   * The range of x will not do, since a later step may narrow it. */
+  uint32_t counted_values, lowest;
 } he_column_call;
 
 /* The totals of one pass, as steps of another graph. */

@@ -23,12 +23,6 @@ static unsigned ranks_of(const he_column_call *call) {
   return call->y.number.over == HE_GRAPH_ONE ? 1 : 2;
 }
 
-static bool is_counted(const he_translation *t, const he_graph *rows, const he_column_call *call) {
-  const he_type *range = he_graph_range(rows, call->x.number.numerator);
-  const double bits = (double)he_type_bits(range);
-  return he_ranks_pay(t, range, ranks_of(call), ranks_of(call) * bits * (bits + 3) / 2);
-}
-
 /* NA rows that are 0 for free are counted along, and taken off the total. */
 static bool counts_na_rows(const he_column_call *call) {
   return call->x.na != HE_GRAPH_ZERO && call->x.zeroed != HE_ABSENT;
@@ -54,11 +48,12 @@ static he_width width_of_found(he_graph *graph, uint32_t low, uint32_t top) {
   return (he_width){(uint16_t)(top + HE_MAX(above_bits, he_graph_bits(graph, below))), is_signed};
 }
 
-void he_quantile_ask(he_folds *folds, he_translation *t, const he_column_call *call) {
+void he_quantile_ask(he_folds *folds, he_translation *t, he_column_call *call) {
   he_graph *graph = &t->graph;
-  if (is_counted(t, graph, call)) {
+  const double bits = he_graph_bits(graph, call->x.number.numerator);
+  if (he_ranks_choose(call, t, ranks_of(call), ranks_of(call) * bits * (bits + 3) / 2)) {
     he_folds_ask_count(folds, t, &call->x, 0);
-    he_ranks_ask(folds, t, &call->x);
+    he_ranks_ask(folds, t, call);
     return;
   }
   const uint32_t top = top_bit(he_graph_range(graph, call->x.number.numerator));
@@ -107,7 +102,7 @@ static uint32_t find_by_counts(he_totals *totals, const he_column_call *call, ui
   const uint32_t count = he_totals_take(totals, NULL), rank = lower_rank(totals, call, count);
   for (unsigned k = 0; k < ranks_of(call); k++)
     found[k] = he_graph_binary(graph, HE_GRAPH_ADD, rank, he_graph_small(graph, k + 1));
-  he_ranks_find(totals, &call->x, found, ranks_of(call));
+  he_ranks_find(totals, call, found, ranks_of(call));
   return count;
 }
 
@@ -143,14 +138,14 @@ static uint32_t decide_bit(he_totals *totals, const he_column_call *call, uint32
 
 void he_quantile_advance(he_totals *totals, const he_column_call *call) {
   const uint32_t top = top_bit(he_graph_range(totals->rows, call->x.number.numerator));
-  if (totals->later <= top && !is_counted(totals->t, totals->rows, call))
+  if (totals->later <= top && call->counted_values == 0)
     (void)decide_bit(totals, call, top);
 }
 
 he_meaning he_quantile_value(he_totals *totals, const he_column_call *call) {
   he_graph *graph = &totals->t->graph;
   const uint32_t top = top_bit(he_graph_range(totals->rows, call->x.number.numerator));
-  const bool by_counts = is_counted(totals->t, totals->rows, call);
+  const bool by_counts = call->counted_values > 0;
   uint32_t counted[2] = {0};
   const uint32_t count =
       by_counts ? find_by_counts(totals, call, counted) : decide_bit(totals, call, top);

@@ -9,7 +9,7 @@
 #include "expr/folds.h"
 
 /* call->y is the share of the rows that lie below, as a constant. */
-void he_quantile_ask(he_folds *folds, he_translation *t, const he_column_call *call);
+void he_quantile_ask(he_folds *folds, he_translation *t, he_column_call *call);
 /* Decides one more bit of the values that the call carries. */
 void he_quantile_advance(he_totals *totals, const he_column_call *call);
 /* In the last pass. */

@@ -15,9 +15,9 @@ static double values_above_lowest(const he_type *range) {
 
 /* Each bit of a count is handed over, read out, added, and compared with each rank. The circuit of
  * the totals must also have room for all the functions' comparisons. */
-bool he_ranks_pay(const he_translation *t, const he_type *range, unsigned ranks, double row_gates) {
+static bool counts_pay(const he_translation *t, double counts, unsigned ranks, double row_gates) {
   const he_setting *setting = t->setting;
-  const double counts = values_above_lowest(range), levels = (double)he_level_count(setting);
+  const double levels = (double)he_level_count(setting);
   if (counts == 0 || counts > HE_MAX_SEVERAL || counts * levels > setting->most_counts)
     return false;
   double functions = 0;
@@ -28,11 +28,21 @@ bool he_ranks_pay(const he_translation *t, const he_type *range, unsigned ranks,
          counts * log2(setting->share_rows + 1) * (2 + ranks) < setting->share_rows * row_gates;
 }
 
-void he_ranks_ask(he_folds *folds, he_translation *t, const he_meaning *x) {
+bool he_ranks_choose(he_column_call *call, he_translation *t, unsigned ranks, double row_gates) {
+  const uint32_t step = call->x.number.numerator;
+  const double counts = values_above_lowest(he_graph_range(&t->graph, step));
+  if (!counts_pay(t, counts, ranks, row_gates))
+    return false;
+  call->counted_values = (uint32_t)counts;
+  call->lowest = he_graph_constant(&t->graph, he_graph_low(&t->graph, step));
+  return true;
+}
+
+void he_ranks_ask(he_folds *folds, he_translation *t, const he_column_call *call) {
   he_graph *graph = &t->graph;
+  const he_meaning *x = &call->x;
   const uint32_t step = x->number.numerator;
-  uint32_t value = he_graph_constant(graph, he_graph_low(graph, step));
-  for (size_t left = (size_t)values_above_lowest(he_graph_range(graph, step)); left > 0; left--) {
+  for (uint32_t value = call->lowest, left = call->counted_values; left > 0; left--) {
     value = he_graph_binary(graph, HE_GRAPH_ADD, value, HE_GRAPH_ONE);
     const uint32_t below = he_graph_binary(graph, HE_GRAPH_LESS, step, value);
     he_folds_ask(folds, t, HE_FOLD_SUM, he_graph_select(graph, x->na, HE_GRAPH_ZERO, below), x, 0);
@@ -41,14 +51,13 @@ void he_ranks_ask(he_folds *folds, he_translation *t, const he_meaning *x) {
   }
 }
 
-void he_ranks_find(he_totals *totals, const he_meaning *x, uint32_t *ranks, unsigned count) {
+void he_ranks_find(he_totals *totals, const he_column_call *call, uint32_t *ranks, unsigned count) {
   he_graph *graph = &totals->t->graph;
   const size_t first = totals->next;
-  const double counts = values_above_lowest(he_graph_range(totals->rows, x->number.numerator));
   for (unsigned k = 0; k < count; k++) {
-    uint32_t found = he_totals_constant(totals, x->number.numerator);
+    uint32_t found = he_totals_constant(totals, call->lowest);
     totals->next = first;
-    for (size_t left = (size_t)counts; left > 0; left--) {
+    for (uint32_t left = call->counted_values; left > 0; left--) {
       const uint32_t too_few =
           he_graph_binary(graph, HE_GRAPH_LESS, he_totals_take(totals, NULL), ranks[k]);
       found = he_graph_binary(graph, HE_GRAPH_ADD, found, too_few);

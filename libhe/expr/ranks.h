@@ -7,10 +7,10 @@
 
 #include "expr/folds.h"
 
-/* Whether counts are cheaper than `row_gates` for each row, for that many ranks. */
-bool he_ranks_pay(const he_translation *t, const he_type *range, unsigned ranks, double row_gates);
-void he_ranks_ask(he_folds *folds, he_translation *t, const he_meaning *x);
+/* Sets call->counted_values if, for that many ranks, counts beat `row_gates` for each row. */
+bool he_ranks_choose(he_column_call *call, he_translation *t, unsigned ranks, double row_gates);
+void he_ranks_ask(he_folds *folds, he_translation *t, const he_column_call *call);
 /* Takes those totals, and replaces each rank, counted from 1, with its value. */
-void he_ranks_find(he_totals *totals, const he_meaning *x, uint32_t *ranks, unsigned count);
+void he_ranks_find(he_totals *totals, const he_column_call *call, uint32_t *ranks, unsigned count);
 
 #endif

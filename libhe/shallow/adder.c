@@ -68,16 +68,6 @@ static bool fill(heap *h, const he_linear_form *form) {
   return h->bit_count <= MOST_BITS && !h->b->circuit.failed;
 }
 
-static he_literal_bit take_shallowest(const heap *h, column *c) {
-  size_t best = 0;
-  for (size_t i = 1; i < c->count; i++)
-    if (he_shallow_depth(h->b, c->bits[i]) < he_shallow_depth(h->b, c->bits[best]))
-      best = i;
-  const he_literal_bit bit = c->bits[best];
-  c->bits[best] = c->bits[--c->count];
-  return bit;
-}
-
 /* Once the carry is known, the sum is free. */
 static he_literal_bit sum_bit(he_shallow *b, const he_literal_bit in[3], he_literal_bit carry) {
   const he_bit_product terms[] = {{1, in[0], HE_BIT_ONE},
@@ -93,7 +83,7 @@ static bool count_bits(heap *h, size_t place, unsigned taken, bool only_kept) {
   he_shallow *b = h->b;
   he_literal_bit in[3] = {HE_BIT_ZERO, HE_BIT_ZERO, HE_BIT_ZERO};
   for (unsigned i = 0; i < taken; i++)
-    in[i] = take_shallowest(h, &h->columns[place]);
+    in[i] = he_shallow_take(b, h->columns[place].bits, &h->columns[place].count);
   const he_literal_bit both = he_shallow_and(b, in[0], in[1]);
   const he_literal_bit carry =
       he_shallow_add_product(b, both, he_shallow_xor(b, in[0], in[1]), in[2]);

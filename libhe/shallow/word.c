@@ -30,6 +30,25 @@ unsigned he_shallow_word_depth(const he_shallow *b, he_shallow_word x) {
   return depth;
 }
 
+he_literal_bit he_shallow_take(const he_shallow *b, he_literal_bit *bits, size_t *count) {
+  size_t best = 0;
+  for (size_t i = 1; i < *count; i++)
+    if (he_shallow_depth(b, bits[i]) < he_shallow_depth(b, bits[best]))
+      best = i;
+  const he_literal_bit bit = bits[best];
+  bits[best] = bits[--*count];
+  return bit;
+}
+
+he_literal_bit he_shallow_all(he_shallow *b, he_literal_bit *bits, size_t count) {
+  while (count > 1) {
+    const he_literal_bit first = he_shallow_take(b, bits, &count);
+    const he_literal_bit second = he_shallow_take(b, bits, &count);
+    bits[count++] = he_shallow_and(b, first, second);
+  }
+  return bits[0];
+}
+
 /* Of some neighbouring digits: whether x is below y in them, and whether it is the same. */
 typedef struct {
   he_literal_bit below, same;
