@@ -19,12 +19,12 @@ void he_cut_clear(he_cut *cut) {
   *cut = (he_cut){0};
 }
 
-/* The ports are the graph's last inputs. Gives whether any stored bit is a single value's. */
+/* The ports are the graph's last inputs. Gives whether any stored bit fills spare slots. */
 static bool set_inputs(he_cut *cut, he_slice_emitter *e, const he_lowered *whole,
                        const he_cut_input *inputs) {
   he_shallow *b = &e->builder;
   const he_port *port = whole->ports, *end = port + whole->port_count;
-  bool has_singles = false;
+  bool fills_spares = false;
   for (uint32_t i = 0, input = 0; i < e->graph->count; i++) {
     const he_graph_step *step = &e->graph->steps[i];
     if (step->op != HE_GRAPH_INPUT)
@@ -33,7 +33,7 @@ static bool set_inputs(he_cut *cut, he_slice_emitter *e, const he_lowered *whole
     const he_shallow_word word =
         he_shallow_word_new(b, he_type_bits(&step->range), he_type_is_signed(&step->range));
     for (size_t bit = 0; word.bits && bit < word.count; bit++, input++) {
-      has_singles = has_singles || (!own && inputs[input].is_single);
+      fills_spares = fills_spares || (!own && (inputs[input].is_single || inputs[input].has_later_rows));
       if (!own)
         word.bits[bit] = he_shallow_input(b, input, inputs[input].noise);
       else if (own->source == HE_PORT_MISSING || own->source == HE_PORT_LABEL)
@@ -45,7 +45,7 @@ static bool set_inputs(he_cut *cut, he_slice_emitter *e, const he_lowered *whole
     e->steps[i].binary = word;
     e->steps[i].has_binary = true;
   }
-  return has_singles;
+  return fills_spares;
 }
 
 /* ---- Sums --------------------------------------------------------------------------------- */
@@ -113,13 +113,13 @@ static void find_sum(he_cut_sum *out, he_slice_emitter *e, const he_result *resu
 
 /* ---- Rows --------------------------------------------------------------------------------- */
 
-/* A missing row is stored as zeros. So is a spare slot, where it could show a single value. */
+/* A missing row is stored as zeros. So is a spare slot, where it could show an input. */
 static bool keep_result(he_cut *cut, he_slice_emitter *e, const he_result *result, size_t index,
-                        bool has_singles) {
+                        bool fills_spares) {
   he_shallow *b = &e->builder;
   const he_shallow_word value = he_slices_binary(e, result->steps.value);
   const he_shallow_word na = he_slices_binary(e, result->steps.na);
-  const he_literal_bit present = result->steps.missing != HE_GRAPH_ZERO || has_singles
+  const he_literal_bit present = result->steps.missing != HE_GRAPH_ZERO || fills_spares
                                      ? he_shallow_mask(b, (uint32_t)(cut->port_masks + index))
                                      : HE_BIT_ONE;
   const size_t bits = he_type_stored_bits(&result->type);
@@ -168,14 +168,14 @@ static he_status price(he_cut *cut, const he_params *params, he_error *error) {
 
 static he_status divide(he_cut *cut, he_slice_emitter *e, const he_lowered *whole,
                         const he_lowered *pass, const he_cut_input *inputs, he_error *error) {
-  const bool has_singles = set_inputs(cut, e, whole, inputs);
+  const bool fills_spares = set_inputs(cut, e, whole, inputs);
   bool gives_all = true;
   for (size_t r = 0; r < pass->result_count && !e->builder.circuit.failed; r++) {
     const he_result *result = &pass->results[r];
     if (result->fold == HE_FOLD_SUM)
       find_sum(&cut->sums[r], e, result, inputs);
     gives_all =
-        gives_all && (result->fold == HE_FOLD_NONE ? keep_result(cut, e, result, r, has_singles)
+        gives_all && (result->fold == HE_FOLD_NONE ? keep_result(cut, e, result, r, fills_spares)
                                                    : he_cut_gives(cut, result, r));
   }
   if (!gives_all && !e->builder.circuit.failed)

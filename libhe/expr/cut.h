@@ -11,6 +11,7 @@
 typedef struct {
   double noise; /* of its slices; infinite if it is in none */
   bool is_single;
+  bool has_later_rows; /* in the spare slots of a block */
 } he_cut_input;
 
 /* A sum over rows that needs no gate for any row. */

@@ -19,6 +19,19 @@ static double largest_noise(const he_params *params, const he_bits *run) {
   return noise;
 }
 
+/* A result of pooled tables may end a block early. Beside it, another table then has later rows in
+ * what are spare slots, and from there on the two are read slot by slot. */
+static bool is_ragged_join(const he_pool *pool) {
+  const he_table *table;
+  for (size_t i = 0; pool->joined_count > 0 && (table = he_pool_beside(pool, 0, i)); i++)
+    for (size_t c = 0; !table->is_sketch && c + 1 < table->chunk_count; c++) {
+      const he_chunk_entry entry = he_table_chunk_entry(table, c);
+      if (entry.is_packed && entry.rows % entry.block_rows != 0)
+        return true;
+    }
+  return false;
+}
+
 /* Raises noise[input] to that of the table's packed chunks. A sketch's are all like its first. */
 static he_status weigh_table(double *noise, he_chunk *chunk, const he_bound_program *program,
                              size_t stacked, size_t beside, he_error *error) {
@@ -53,9 +66,10 @@ static he_status describe_inputs(he_cut_input *out, const he_bound_program *prog
     for (size_t beside = 0; status == HE_OK && beside <= inputs->pool.joined_count; beside++)
       status = weigh_table(noise, &chunk, program, t, beside, error);
   he_chunk_clear(&chunk);
+  const bool is_ragged = is_ragged_join(&inputs->pool);
   for (size_t i = 0; status == HE_OK && i < inputs->input_count; i++)
     for (size_t left = he_job_input_bits(&inputs->inputs[i]); left > 0; left--)
-      *out++ = (he_cut_input){noise[i] > -INFINITY ? noise[i] : INFINITY, inputs->inputs[i].cells};
+      *out++ = (he_cut_input){noise[i] > -INFINITY ? noise[i] : INFINITY, inputs->inputs[i].cells, is_ragged};
   he_free(noise);
   return status;
 }
@@ -88,7 +102,7 @@ static bool may_count_values(const he_bound_program *program) {
     ranks = ranks || ((result->fold == HE_FOLD_MIN || result->fold == HE_FOLD_MAX) &&
                       !result->first_row_bits);
   }
-  return ranks;
+  return ranks && !is_ragged_join(pool);
 }
 
 /* A share is the rows of one group in one chunk. */

@@ -16,6 +16,7 @@ typedef struct {
   const he_params *params;
   he_slice_circuit circuit; /* remembers that memory ran out; all bits are then too deep */
   uint32_t part;            /* of new nodes */
+  uint32_t scope;           /* sums are shared only within one; it is 0 outside a table */
   double *noise;            /* [node] */
   uint8_t *depth;           /* [node] */
   size_t noise_capacity, depth_capacity;

@@ -93,7 +93,10 @@ he_shallow_word he_shallow_table(he_shallow *b, he_shallow_word index, const int
   indicate_values(b, low.is, low.bits, low.count);
   indicate_values(b, high.is, high.bits, high.count);
   const he_shallow_word out = he_shallow_word_new(b, width, is_signed);
+  /* A set is quick to sum again, and large to hold until another table needs it. */
+  b->scope = (uint32_t)b->circuit.node_count;
   for (size_t bit = 0; out.bits && bit < width; bit++)
     out.bits[bit] = output_bit(b, &low, &high, entries, bit);
+  b->scope = 0;
   return out;
 }

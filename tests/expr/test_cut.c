@@ -20,7 +20,7 @@ static void cut_open(cut_program *out, double first_noise, double noise) {
                *next = inputs;
   for (size_t i = 0; i < program->input_count; i++)
     for (size_t left = he_type_stored_bits(&program->types[i]); left > 0; left--)
-      *next++ = (he_cut_input){i ? noise : first_noise, i == 0 && first_noise == INFINITY};
+      *next++ = (he_cut_input){i ? noise : first_noise, .is_single = i == 0 && first_noise == INFINITY};
   he_error error;
   require(he_cut_make(&out->cut, lowered, lowered, inputs, &program->params, &error) == HE_OK,
           "%s: %s", out->text, error.message);
@@ -179,6 +179,11 @@ START_TEST(usual_questions_need_no_gate_for_any_row) {
                    {"d = rr - qt; mean(d*d), countif(abs(d) > 50)", 330},
                    {"hist(rr, 400, 1400, 100)", 90},
                    {"mean(sqrt(rr))", 450},
+                   {"countif(qt > 300 && qt < 500 && rr > 600 && w > 50 && h < 190 && a > 0)", 130},
+                   {"countif(qt > 450 || rr < 400 || w > 150 || h < 140)", 80},
+                   {"sd(w where (qt > 450 || rr < 400) && h > 150 && !(a == b))", 330},
+                   {"mean(w where w/(h/100)^2 > 30)", 520},
+                   {"qt > 450 && rr < 400 && w > 150 && h < 140", 110},
                    {"a + b", 200},
                    {"qt*qt > 250*rr", 330}};
   cut_program c = {.text = questions[_i].text};
@@ -215,8 +220,45 @@ START_TEST(narrow_programs_are_right_on_every_row) {
 }
 END_TEST
 
+/* Three-valued logic nests in more ways than the generator finds. */
+static void write_condition(FILE *text, unsigned depth) {
+  static const char *const leaves[] = {"a > 9", "b", "c < a", "d == 3", "e != 77", "b < d", "e"};
+  if (depth == 0 || random_below(5) == 0) {
+    (void)fputs(leaves[random_below(HE_COUNT_OF(leaves))], text);
+    return;
+  }
+  (void)fputs(random_below(4) ? "(" : "!(", text);
+  write_condition(text, depth - 1);
+  (void)fputs(random_below(2) ? " && " : " || ", text);
+  write_condition(text, depth - 1);
+  (void)fputs(")", text);
+}
+
+START_TEST(chains_of_conditions_are_right) {
+  for (int left = repeats(60); left > 0; left--) {
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    (void)fputs((const char *[]){"(", "countif(", "sum(e where "}[left % 3], stream);
+    write_condition(stream, 1 + (unsigned)random_below(6));
+    (void)fputs(")", stream);
+    (void)fclose(stream);
+    cut_program c = {.text = text};
+    plain_open(&c.program, (source){text, "a[]?:u5 b[]?:u1 c[]:i6 d[]?:2..4 e[]?:u13",
+                                    .preset = "secure-128"});
+    require(c.program.status == HE_OK, "%s: %s", text, c.program.error.message);
+    cut_open(&c, HE_BFV_SECRET_NOISE_BITS, HE_BFV_SECRET_NOISE_BITS);
+    check_random_rows(&c, 40);
+    he_cut_clear(&c.cut);
+    plain_close(&c.program);
+    free(text);
+  }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, random_programs_are_right_wherever_they_are_cut, 0, 5);
-  tcase_add_loop_test(tests, usual_questions_need_no_gate_for_any_row, 0, 13);
+  tcase_add_loop_test(tests, usual_questions_need_no_gate_for_any_row, 0, 18);
+  tcase_add_test(tests, chains_of_conditions_are_right);
   tcase_add_loop_test(tests, narrow_programs_are_right_on_every_row, 0, 9);
 }

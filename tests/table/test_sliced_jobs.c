@@ -19,7 +19,7 @@ START_TEST(rows_stay_packed_and_a_rest_reads_their_slots) {
 }
 END_TEST
 
-static void cost_of(double figures[2], he_evaluator *ev, const char *text, uint64_t rows) {
+static void cost_of(double figures[3], he_evaluator *ev, const char *text, uint64_t rows) {
   he_params *params = NULL;
   he_table *table = NULL;
   he_program *program = NULL;
@@ -33,6 +33,7 @@ static void cost_of(double figures[2], he_evaluator *ev, const char *text, uint6
   require_ok(ev, he_job_cost(ev, &cost, job));
   figures[0] = he_cost_figure(cost, 0, HE_DENOISES);
   figures[1] = he_cost_figure(cost, 0, HE_PRODUCTS);
+  figures[2] = he_cost_figure(cost, 0, HE_MEMORY_BYTES);
   he_cost_free(cost);
   he_job_free(job);
   he_program_free(program);
@@ -49,12 +50,16 @@ START_TEST(usual_questions_keep_their_counts) {
                    {"mean(rr)", 80441, {2300, 0}},
                    {"sd(rr)", 80441, {14000, 275}},
                    {"countif(qt*qt > 250*rr)", 80441, {80, 1200}},
-                   {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)", 5232, {101000, 2400}}};
+                   {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)", 5232, {101000, 2400}},
+{"sum(rr%101), sum(rr%103), sum(rr%105), sum(rr%107), sum(rr%109), sum(rr%111), "
+"sum(rr%113), sum(rr%115), sum(rr%117), sum(rr%119), sum(rr%121), sum(rr%123)", 3000, {1000, 4000}}};
   he_evaluator *ev = he_evaluator_new();
-  double figures[2];
+  require_ok(ev, he_evaluator_set_threads(ev, 1));
+  double figures[3];
   cost_of(figures, ev, questions[_i].text, questions[_i].rows);
   ck_assert_double_le(figures[0], questions[_i].most[0]);
   ck_assert_double_le(figures[1], questions[_i].most[1]);
+  ck_assert_double_lt(figures[2], 8e8);
   he_evaluator_free(ev);
 }
 END_TEST
@@ -62,5 +67,5 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, sums_in_groups_take_no_gate_for_a_row, 0, 2);
   tcase_add_loop_test(tests, rows_stay_packed_and_a_rest_reads_their_slots, 0, 2);
-  tcase_add_loop_test(tests, usual_questions_keep_their_counts, 0, 5);
+  tcase_add_loop_test(tests, usual_questions_keep_their_counts, 0, 6);
 }
