@@ -120,10 +120,10 @@ static size_t count_spare_ones(const party *p, const he_table *table) {
   he_chunk chunk = {0};
   he_buffer slots = {0};
   he_error error;
-  ck_assert(he_table_read_chunk(&chunk, table, 0, &error) == HE_OK && chunk.is_packed);
+  ck_assert(he_table_read_chunk(&chunk, table, 0, &error) == HE_OK);
   require_ok(p->ev, he_plain_decrypt(p->ev, &slots, NULL, p->secret, &chunk.columns[0].bits));
   size_t ones = 0;
-  for (size_t i = 0; i < slots.size; i++)
+  for (size_t i = 0; chunk.is_packed && i < slots.size; i++)
     ones += i % SLOTS >= chunk.rows && slots.bytes[i];
   he_plain_clear(&slots);
   he_chunk_clear(&chunk);
@@ -139,10 +139,12 @@ START_TEST(a_join_beside_a_short_block_shows_no_later_row_in_its_spare_slots) {
       run_job(&p, "z = !x; z", parts, 2),
       encrypt_column(&p, HE_LAYOUT_PACKED, (column){"y", "u2", 0, 4, 320, false, true})};
   he_table *results[] = {run_joined(&p, "y * z", sides),
-                         run_joined(&p, "sum(y * z), max(y * z), median(y * z)", sides)};
-  ck_assert_uint_eq(count_spare_ones(&p, results[0]), 0);
+                         run_joined(&p, "sum(y * z), max(y * z), median(y * z)", sides),
+run_joined(&p, "y > 1, z", sides)};
+  ck_assert_uint_eq(count_spare_ones(&p, results[0]) + count_spare_ones(&p, results[2]), 0);
+  ck_assert_int_eq(he_table_layout(results[2]), HE_LAYOUT_MIXED);
   ck_assert_str_eq(party_print(&p, results[1]), "150,2,0\n");
-  free_tables(results, 2);
+  free_tables(results, 3);
   free_tables(sides, 2);
   free_tables(parts, 2);
   party_free(&p);
