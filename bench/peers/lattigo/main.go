@@ -1,6 +1,6 @@
 // Command lattigo-peer times one job on Lattigo's BGV, for `he-bench schemes`.
 //
-// Usage: lattigo-peer mean|long-qt|genome FILE
+// Usage: lattigo-peer mean|long-qt|long-qt-table|genome FILE
 //
 // FILE holds whole numbers: the rows, the columns, a weight for each column, then the cells row by
 // row. Each row takes one slot. The output is the seconds of key generation, encryption,
@@ -122,9 +122,11 @@ func main() {
 		"mean":    {sumParams, splitColumn, plainSum, true},
 		"long-qt": {comparisonParams(), longQTBits, greater, true},
 		"genome":  {sumParams, wholeColumns, weightedSum, false},
+
+		"long-qt-table": {tableParams(), columnBits, isLongQT, true},
 	}
 	if len(os.Args) != 3 || jobs[os.Args[1]].compute == nil {
-		log.Fatal("usage: lattigo-peer mean|long-qt|genome FILE")
+		log.Fatal("usage: lattigo-peer mean|long-qt|long-qt-table|genome FILE")
 	}
 	run(jobs[os.Args[1]], readTable(os.Args[2]))
 }
