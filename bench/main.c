@@ -31,9 +31,13 @@ static const study studies[] = {
     {"peer", "secure-128 against TFHE-rs", .run = study_peer},
     {"rows", "time and memory against a table's rows", .run = study_rows},
     {"ranks", "one MPI rank against two", .run = study_ranks},
-    {"schemes", "libhe beside other schemes, on the same jobs; includes day", study_schemes, true,
+    {"schemes", "other schemes, from AES to ABE; includes formulas", study_schemes, true,
+     "formulas"},
+    {"formulas", "libhe beside other schemes that compute; includes day", study_formulas, true,
      "day"},
     {"day", "the mean of a whole day of heartbeats, by each scheme", study_day,
+     .only_if_named = true},
+    {"packed", "whole jobs on a day of heartbeats and on a drug trial", study_packed_jobs,
      .only_if_named = true},
     {"security", "check the security estimate by breaking fresh keys", study_security,
      .only_if_named = true},
@@ -98,6 +102,7 @@ static app_status parse_options(app_context *app, bench_options *out, int argc, 
        .list = &out->peers},
       {"day", "FILE", "a day's RR intervals in ms, one a line (default: generated)",
        .text = &out->day},
+      {"trial", "FILE", "a table with RR, QT and EXTRT (default: generated)", .text = &out->trial},
       {"out", "DIR", "also write results.json, and CSV, Markdown and SVG files",
        .text = &out->folder},
       {"from", "FILE", "start from these results, and run only the studies named",
@@ -147,8 +152,10 @@ static void run_studies(bench_session *bench) {
   for (size_t i = 0; i < named->count; i++) {
     const study *chosen = find_study(named->items[i]);
     run_study(bench, chosen);
-    if (chosen->includes && !bench_is_chosen(named, chosen->includes))
-      run_study(bench, find_study(chosen->includes));
+    while (chosen->includes && !bench_is_chosen(named, chosen->includes)) {
+      chosen = find_study(chosen->includes);
+      run_study(bench, chosen);
+    }
   }
   const bool only_shows = named->count == 0 && bench->options.earlier;
   for (const study *at = studies; named->count == 0 && !only_shows && at->name; at++)

@@ -10,4 +10,6 @@ bench_study_fn study_bits, study_operations, study_widths, study_expressions, st
     study_wide, study_ops, study_presets, study_threads, study_slots, study_sizes, study_peer,
     study_rows, study_ranks, study_schemes, study_day, study_security;
 
+bench_study_fn study_formulas, study_packed_jobs;
+
 #endif

@@ -39,6 +39,8 @@ static void describe_command(bench_session *bench) {
           options->full ? " --full" : "", options->portable ? " --portable" : "", options->threads);
   if (options->day)
     fputs(" --day FILE", out);
+  if (options->trial)
+    fputs(" --trial FILE", out);
   if (options->repeats)
     fprintf(out, " --repeats %u", options->repeats);
   for (size_t i = 0; i < options->presets.count; i++)

@@ -105,3 +105,13 @@ char *bench_program_feed(bench_session *bench, const char *const *arguments,
 char *bench_program_run(bench_session *bench, const char *const *arguments) {
   return bench_program_feed(bench, arguments, NULL, NULL);
 }
+
+char *bench_temporary_folder(bench_session *bench) {
+  const char *temporary = getenv("TMPDIR");
+  char *folder = app_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+  if (mkdtemp(folder))
+    return folder;
+  bench_record_failure(bench, "cannot make %s: %m", folder);
+  free(folder);
+  return NULL;
+}

@@ -18,4 +18,7 @@ char *bench_program_feed(bench_session *bench, const char *const *arguments,
 /* The same with no input. */
 char *bench_program_run(bench_session *bench, const char *const *arguments);
 
+/* A new folder for their files: its path, to free, or NULL after a failure. */
+char *bench_temporary_folder(bench_session *bench);
+
 #endif

@@ -10,7 +10,7 @@ typedef struct {
   bool quiet, json, portable;
   unsigned repeats; /* 0 leaves it to each measurement */
   unsigned threads; /* the most to use, at least 1 */
-  const char *folder, *earlier, *page, *page_template, *day;
+  const char *folder, *earlier, *page, *page_template, *day, *trial;
   app_words studies, presets, peers;
 } bench_options;
 

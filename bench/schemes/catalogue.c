@@ -4,6 +4,8 @@
 static const char survey[] = "Kocabas", comparison[] = "Alese";
 static const char nothing[] = "nothing", sums[] = "weighted sums", anything[] = "anything";
 
+enum { PACKED_ROWS = 16384 }; /* one full ciphertext, in libhe and in Lattigo's long QT */
+
 /* The survey's Tables 4 and 5 are for a whole day. */
 #define DAY_MS(seconds) ((seconds)*1000.0 / SURVEY_BEATS)
 
@@ -72,9 +74,13 @@ const scheme catalogue[] = {
     {"additive ElGamal P-384", sums, 192, NOT_QUICK, measure_additive,
      .additive = &ec_elgamal_additive, .size = 384, .rows = {[JOB_MEAN] = 256, [JOB_GENOME] = 1}},
 
-    {"BGV", "to a set depth", 128, ALWAYS, measure_lattigo, .rows = {8192, 16384, 8192},
+    {"BGV", "to a set depth", 128, ALWAYS, measure_lattigo, .variant = "long-qt-table",
+     .is_rival = true, .rows = {8192, PACKED_ROWS, 8192},
      .published = {survey, .encrypt = DAY_MS(3956), .decrypt = DAY_MS(1868), .growth = 1.3e6,
-                   .compute = {[JOB_MEAN] = DAY_MS(502 * 60), [JOB_LONG_QT] = DAY_MS(1165 * 60)}}},
+                   .compute = {[JOB_MEAN] = DAY_MS(502 * 60)}}},
+    {"BGV, owner multiplies", "to a set depth", 128, ALWAYS, measure_lattigo, .variant = "long-qt",
+     .rows = {[JOB_LONG_QT] = PACKED_ROWS},
+     .published = {survey, .compute = {[JOB_LONG_QT] = DAY_MS(1165 * 60)}}},
     {"libhe paper-1024, 4 slots", anything, 0, QUICK_ONLY, measure_libhe, .variant = "paper-1024",
      .size = 4, .rows = {4, 4, 4}},
     {"libhe paper-1024, public key", anything, 0, QUICK_ONLY, measure_libhe,
@@ -82,7 +88,7 @@ const scheme catalogue[] = {
     {"libhe small, 32 slots", anything, 0, NOT_QUICK, measure_libhe, .variant = "small", .size = 32,
      .rows = {512, 32, 32}},
     {"libhe secure-128", anything, 0, NOT_QUICK, measure_libhe, .variant = "secure-128", .size = 1,
-     .rows = {64, 4, 2}},
+     .rows = {PACKED_ROWS, PACKED_ROWS, 8}},
     {"libhe secure-128, public key", anything, 0, NOT_QUICK, measure_libhe, .variant = "secure-128",
-     .size = 1, .rows = {64}, .public_key = true},
+     .size = 1, .rows = {PACKED_ROWS}, .public_key = true},
     {0}};

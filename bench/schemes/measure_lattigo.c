@@ -13,11 +13,17 @@ static void write_rows(FILE *file, const void *context) {
     fprintf(file, "%u\n", job_cell(job, cell / columns, cell % columns));
 }
 
-static bool run_job(bench_session *bench, trial *out, void *peer, const job_input *job) {
-  const char *const command[] = {peer, job_name(job->kind), "/dev/stdin", NULL};
+typedef struct {
+  const char *path, *long_qt;
+} lattigo;
+
+static bool run_job(bench_session *bench, trial *out, void *context, const job_input *job) {
+  const lattigo *peer = context;
+  const char *name = job->kind == JOB_LONG_QT ? peer->long_qt : job_name(job->kind);
+  const char *const command[] = {peer->path, name, "/dev/stdin", NULL};
   char *output = bench_program_feed(bench, command, write_rows, job);
   double figures[6];
-  const bool ok = read_figures(bench, figures, 6, output, peer);
+  const bool ok = read_figures(bench, figures, 6, output, peer->path);
   if (ok)
     *out = (trial){figures[0], figures[1], figures[2],
                    figures[3], figures[4], .answer = (uint64_t)figures[5]};
@@ -30,7 +36,7 @@ bool measure_lattigo(bench_session *bench, scheme_results *out) {
     out->remedy = "Install Go, and run bench/peers/lattigo/build.sh build/peers for the BGV row.";
     return true;
   }
-  const bool ok = run_trials(bench, out, run_job, peer);
+  const bool ok = run_trials(bench, out, run_job, &(lattigo){peer, out->scheme->variant});
   free(peer);
   return ok;
 }

@@ -61,7 +61,7 @@ static he_status encrypt_rows(const keys *with, he_table **out, const job_input 
   return status;
 }
 
-/* Of a row in a long table, since a short one is mostly its header. */
+/* Of a row in a long compact table, since a short one is mostly its header. */
 static he_status row_bytes(const keys *with, double *out, const he_table *like) {
   enum { ROWS = 1 << 16 };
   const char *names[VARIANTS], *types[VARIANTS];
@@ -71,8 +71,12 @@ static he_status row_bytes(const keys *with, double *out, const he_table *like) 
     types[column] = he_table_column_type(like, column);
   }
   he_table *sketch = NULL;
-  const he_status status = he_table_sketch_public_missing(with->ev, &sketch, he_table_params(like),
-                                                          ROWS, names, types, columns);
+  he_status status = he_evaluator_set_layout(with->ev, HE_LAYOUT_COMPACT);
+  if (status == HE_OK)
+    status = he_table_sketch_public_missing(with->ev, &sketch, he_table_params(like), ROWS, names,
+                                            types, columns);
+  if (status == HE_OK)
+    status = he_evaluator_set_layout(with->ev, HE_LAYOUT_AUTOMATIC);
   *out = (double)he_table_bytes(sketch) / ROWS;
   he_table_free(sketch);
   return status;
@@ -138,7 +142,7 @@ static bool run_job(bench_session *bench, trial *out, void *context, const job_i
     ok = compute(with->ev, NULL, &cost, job->kind, input) == HE_OK;
     out->compute = ok ? he_cost_figure(cost, 0, HE_EVAL_SECONDS) : 0;
     out->is_estimate = out->compute > DAY_LIMIT_SECONDS;
-  } else if (ok && !with->public_key) {
+  } else if (ok && !with->public_key && he_table_layout(input) == HE_LAYOUT_COMPACT) {
     ok = row_bytes(with, &out->bytes, input) == HE_OK;
     out->bytes *= (double)job->rows;
   }

@@ -9,10 +9,6 @@ enum { BEAT_BYTES = 2, GENOME_VARIANTS = 5000000 };
 
 static const bench_axis log_seconds = {"time", BENCH_SECONDS, true};
 
-static bool computes(const scheme_results *found) {
-  return found->scheme->rows[JOB_MEAN] > 0;
-}
-
 static void cell_published(bench_table *table, double value, bench_unit unit) {
   bench_cell_number(table, value == 0 ? NAN : unit == BENCH_SECONDS ? value / 1000 : value, unit);
 }
@@ -32,10 +28,10 @@ static void cell_measured(bench_table *table, const scheme_results *found, doubl
 
 static void summary_row(bench_table *table, const scheme_results *found) {
   const scheme *row = found->scheme;
-  const costs *cost = computes(found) ? &found->jobs[JOB_MEAN] : &found->message;
-  const size_t plain_bytes = computes(found) ? BEAT_BYTES
-                             : row->cipher   ? row->cipher->carried_bytes
-                                             : MESSAGE_BYTES;
+  const costs *cost = scheme_computes(row) ? &found->jobs[JOB_MEAN] : &found->message;
+  const size_t plain_bytes = scheme_computes(row) ? BEAT_BYTES
+                             : row->cipher        ? row->cipher->carried_bytes
+                                                  : MESSAGE_BYTES;
   bench_cell_text(table, "%s", row->name);
   if (found->security_bits)
     bench_cell_number(table, found->security_bits, BENCH_PLAIN);
@@ -58,9 +54,10 @@ static void summary_row(bench_table *table, const scheme_results *found) {
     bench_note(table, "%s", row->note);
 }
 
-static void report_summary(bench_session *bench, const scheme_results *all, size_t count) {
+static void report_summary(bench_session *bench, const char *name, const char *title,
+                           const scheme_results *all, size_t count) {
   bench_table *table =
-      bench_table_new(bench, "schemes-summary", "Every scheme, on one thread",
+      bench_table_new(bench, name, title,
                       "scheme|security bits|computes|encrypt|decrypt|growth|long QT|genome|"
                       "published encrypt|published decrypt|published growth|source");
   bench_note(table,
@@ -68,7 +65,8 @@ static void report_summary(bench_session *bench, const scheme_results *all, size
              "others carry 100 bytes. A job's time is the server's, per beat or per person.");
   bench_note(table, "Kocabas et al. encrypt one beat, and count growth from a 16-byte block.");
   for (size_t row = 0; row < count; row++)
-    summary_row(table, &all[row]);
+    if (all[row].scheme->rows[JOB_MEAN] || !scheme_computes(all[row].scheme))
+      summary_row(table, &all[row]);
 }
 
 static void report_message(bench_session *bench, const scheme_results *all, size_t count) {
@@ -97,8 +95,8 @@ static const struct {
 } job_texts[JOBS] = {
     [JOB_LONG_QT] = {"Long QT, per beat", "server, a day|published, a day",
                      "A day is the time per beat multiplied by the survey's 87,896 beats. "
-                     "With BGV the owner squares and the server compares, as in the survey. With "
-                     "libhe the server does both."},
+                     "The server starts from the bits of qt and rr, unless the owner multiplies, "
+                     "as in the survey."},
     [JOB_GENOME] = {"A weighted sum of 20 variants, per person", "five million variants",
                     "Paillier and ElGamal decrypt in two shares. Published, for ElGamal P-384 "
                     "against Paillier-4096: 15 times as fast at the test, 18 at encryption, 3 at "
@@ -244,10 +242,31 @@ static void report_sidebar(bench_session *bench) {
 }
 
 void report_schemes(bench_session *bench, const scheme_results *all, size_t count) {
-  report_summary(bench, all, count);
+  report_summary(bench, "schemes-summary", "Schemes that compute nothing, on one thread", all,
+                 count);
   report_message(bench, all, count);
-  for (job_kind job = JOB_LONG_QT; job < JOBS; job++)
-    report_job(bench, all, count, job);
   report_policies(bench, all, count);
   report_sidebar(bench);
+}
+
+static void set_long_qt_target(bench_session *bench, const scheme_results *all, size_t count) {
+  const bench_samples *ours = NULL, *rival = NULL;
+  for (const scheme_results *found = all; found < all + count; found++) {
+    const bench_samples *seconds = &found->jobs[JOB_LONG_QT].compute;
+    if (found->scheme->is_rival)
+      rival = seconds;
+    else if (found->scheme->measure == measure_libhe && found->security_bits >= 128)
+      ours = seconds;
+  }
+  if (!ours || !rival)
+    return;
+  const bench_samples lead = bench_ratio(rival, ours);
+  bench_target(bench, &lead, bench_at_least(2), "Speed-up over Lattigo on all of long QT");
+}
+
+void report_formulas(bench_session *bench, const scheme_results *all, size_t count) {
+  report_summary(bench, "schemes-computing", "Schemes that compute, on one thread", all, count);
+  for (job_kind job = JOB_LONG_QT; job < JOBS; job++)
+    report_job(bench, all, count, job);
+  set_long_qt_target(bench, all, count);
 }

@@ -50,18 +50,24 @@ struct scheme {
   measure_fn *measure;
   const cipher *cipher;
   const additive *additive;
-  const char *variant; /* a preset of libhe, or a scheme of rabe */
+  const char *variant; /* a preset of libhe, a scheme of rabe, or Lattigo's job for long QT */
   unsigned size;       /* of the key in bits, or libhe's slots */
-  bool public_key;     /* libhe encrypts with it; such a row is timed on the day alone */
+  bool public_key;     /* libhe encrypts with it */
+  bool is_rival;       /* libhe's target on long QT is set against this row */
   size_t rows[JOBS];   /* how many to time; 0 if it cannot do the job */
   published published;
   const char *note;
 };
 
+static inline bool scheme_computes(const scheme *row) {
+  return row->rows[JOB_MEAN] || row->rows[JOB_LONG_QT];
+}
+
 /* Until one has no name. */
 extern const scheme catalogue[];
 
 void report_schemes(bench_session *bench, const scheme_results *all, size_t count);
+void report_formulas(bench_session *bench, const scheme_results *all, size_t count);
 void report_day(bench_session *bench, const scheme_results *all, size_t count,
                 const job_input *day);
 

@@ -1,4 +1,4 @@
-/* he-bench schemes and day: what the other ways to protect the same data would cost. */
+/* he-bench schemes, formulas and day: what the other ways to protect the same data would cost. */
 #include "schemes/day.h"
 #include "schemes/scheme.h"
 #include "studies.h"
@@ -6,8 +6,13 @@
 #include <openssl/crypto.h>
 #include <stdlib.h>
 
-static bool is_shown(const bench_options *options, const scheme *row, const job_input *day) {
-  if (day ? row->rows[JOB_MEAN] == 0 : row->public_key)
+typedef enum { MESSAGES, FORMULAS, DAY } comparison;
+
+static bool is_shown(const bench_options *options, const scheme *row, comparison kind) {
+  const bool takes_part[] = {[MESSAGES] = !scheme_computes(row),
+                             [FORMULAS] = row->rows[JOB_LONG_QT] || row->rows[JOB_GENOME],
+                             [DAY] = row->rows[JOB_MEAN] > 0};
+  if (!takes_part[kind])
     return false;
   return row->shown_in == ALWAYS || (row->shown_in == QUICK_ONLY) == options->quick;
 }
@@ -29,19 +34,21 @@ static bool measure(bench_session *bench, scheme_results *out, const scheme *row
   return false;
 }
 
-/* On the day alone, or on all else if it is NULL. */
-static bool compare(bench_session *bench, const job_input *day) {
+/* `day` is NULL in the other comparisons. */
+static bool compare(bench_session *bench, comparison kind, const job_input *day) {
   size_t listed = 0, count = 0;
   while (catalogue[listed].name)
     listed++;
   scheme_results *all = app_zeroed(listed, sizeof *all);
   bool ok = true;
   for (size_t row = 0; row < listed; row++)
-    if (is_shown(&bench->options, &catalogue[row], day))
+    if (is_shown(&bench->options, &catalogue[row], kind))
       ok = measure(bench, &all[count++], &catalogue[row], day) && ok;
   bench_describe(bench, "OpenSSL", "%s", OpenSSL_version(OPENSSL_VERSION_STRING));
-  if (day)
+  if (kind == DAY)
     report_day(bench, all, count, day);
+  else if (kind == FORMULAS)
+    report_formulas(bench, all, count);
   else
     report_schemes(bench, all, count);
   free(all);
@@ -49,12 +56,16 @@ static bool compare(bench_session *bench, const job_input *day) {
 }
 
 bool study_schemes(bench_session *bench) {
-  return compare(bench, NULL);
+  return compare(bench, MESSAGES, NULL);
+}
+
+bool study_formulas(bench_session *bench) {
+  return compare(bench, FORMULAS, NULL);
 }
 
 bool study_day(bench_session *bench) {
   job_input day;
-  const bool ok = day_load(bench, &day) && compare(bench, &day);
+  const bool ok = day_load(bench, &day) && compare(bench, DAY, &day);
   free(day.beats);
   return ok;
 }

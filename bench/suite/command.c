@@ -73,13 +73,9 @@ bool suite_column_make(bench_session *bench, suite_column *out, const char *pres
     return false;
   bench_progress(bench, "encrypting %s rows on %s", bench_label_of((double)rows, BENCH_PLAIN).text,
                  preset);
-  const char *temporary = getenv("TMPDIR");
-  char *folder = app_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder)) {
-    bench_record_failure(bench, "cannot make %s: %m", folder);
-    free(folder);
+  char *folder = bench_temporary_folder(bench);
+  if (!folder)
     return false;
-  }
   out->folder = folder;
   out->key_path = app_format("%s/eval.key", folder);
   out->input_path = app_format("%s/rr.he", folder);

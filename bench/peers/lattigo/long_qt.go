@@ -21,7 +21,7 @@ const (
 
 type slice = *rlwe.Ciphertext
 
-// tableParams has libhe's degree and plaintext modulus, and 430 bits of modulus to its 420. As in
+// tableParams has libhe's degree and plaintext modulus, and 433 bits of modulus to its 420. As in
 // comparisonParams, each prime is 1 modulo the plaintext modulus. The first one is larger, since the
 // sum over slots multiplies the noise.
 func tableParams() bgv.ParametersLiteral {
