@@ -15,10 +15,10 @@ START_TEST(every_row_runs_or_says_why_not) {
   assert_contains(run.out, "bench/peers/lattigo/build.sh");
   assert_contains(run.out, "overflows p");
   ck_assert_int_eq(shell("grep '^| AES' out/schemes-summary.md | grep -q cannot").status, 0);
-  ck_assert_int_eq(shell("grep '^| BGV' out/schemes-summary.md | grep -q 'not run'").status, 0);
-  ck_assert_str_eq(shell("grep '^| libhe' out/schemes-summary.md | grep -Ecv 'cannot|not run'").out,
-                   "1\n");
-  ck_assert_str_eq(shell("grep -c 'did not measure' page.md").out, "0\n");
+  ck_assert_int_eq(shell("grep '^| BGV' out/schemes-computing.md | grep -q 'not run'").status, 0);
+  ck_assert_str_eq(
+      shell("grep '^| libhe' out/schemes-computing.md | grep -Ecv 'cannot|not run'").out, "1\n");
+  ck_assert_str_eq(shell("grep -c 'did not measure' page.md").out, "1\n"); /* the packed jobs */
   ck_assert_str_eq(shell("ls page").out,
                    "schemes-attributes-plot.svg\nschemes-genome-plot.svg\n"
                    "schemes-long-qt-plot.svg\nschemes-mean-plot.svg\nschemes-message-plot.svg\n");
@@ -72,6 +72,18 @@ START_TEST(a_bad_day_is_refused) {
 }
 END_TEST
 
+/* The peer notes the job that it is asked for, and knows the mean and long QT. */
+START_TEST(long_qt_asks_lattigo_for_all_the_work_and_for_the_comparison_alone) {
+  write_text("peer", "#!/bin/sh\necho $1 >> asked\n"
+                     "awk 'NR == 1 { rows = $1; width = $2 } NR > 1 + width { cell[n++] = $1 }\n"
+                     "  END { for (i = 0; i < rows; i++)\n"
+                     "          sum += width == 1 ? cell[i] : cell[2*i]^2 > 250 * cell[2*i + 1]\n"
+                     "        print 1, 1, 1, 1, 1, sum }'\n");
+  shell("chmod +x peer; he-bench --quick --quiet formulas --peer lattigo-peer=./peer");
+  ck_assert_str_eq(shell("grep qt asked").out, "long-qt-table\nlong-qt\n");
+}
+END_TEST
+
 /* Otherwise a scheme that always said yes, or no, would pass. */
 START_TEST(even_four_beats_have_both_outcomes) {
   ck_assert_uint_gt(job_answer(&(job_input){JOB_LONG_QT, .rows = 4}), 0);
@@ -85,5 +97,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_day_is_timed_whole_and_says_where_it_is_from);
   tcase_add_loop_test(tests, a_day_of_over_a_minute_is_extrapolated, 0, 3);
   tcase_add_loop_test(tests, a_bad_day_is_refused, 0, 5);
+  tcase_add_test(tests, long_qt_asks_lattigo_for_all_the_work_and_for_the_comparison_alone);
   tcase_add_test(tests, even_four_beats_have_both_outcomes);
 }
