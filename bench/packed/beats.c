@@ -27,10 +27,12 @@ void beats_generate_trial(beat_table *out, size_t count) {
 /* Groups are numbered as they appear. BEATS_MOST_GROUPS if there is no room for a new one. */
 static size_t group_of(char **known, size_t *count, const char *label) {
   size_t group = 0;
-  while (group < *count && strcmp(known[group], label) != 0)
+  while (group < BEATS_MOST_GROUPS && known[group] && strcmp(known[group], label) != 0)
     group++;
-  if (group == *count && group < BEATS_MOST_GROUPS)
-    known[(*count)++] = app_format("%s", label);
+  if (group < BEATS_MOST_GROUPS && !known[group]) {
+    known[group] = app_format("%s", label);
+    ++*count;
+  }
   return group;
 }
 

@@ -175,10 +175,10 @@ static void bound_figure(const study *at, double value, double most, bench_unit 
   bench_target(at->bench, &measured, (bench_bound){BENCH_AT_MOST, most, unit}, "%s", name);
 }
 
-static void compare_times(const study *at, size_t job, size_t other, bench_bound bound) {
+static void compare_times(const study *at, size_t job, size_t other, bench_bound bound,
+                          const char *name) {
   const bench_samples ratio = bench_ratio(&at->outcomes[job].seconds, &at->outcomes[other].seconds);
-  bench_target(at->bench, &ratio, bound, "Time of %s against %s", cases[job].name,
-               cases[other].name);
+  bench_target(at->bench, &ratio, bound, "%s", name);
 }
 
 static void set_targets(const study *at) {
@@ -191,10 +191,13 @@ static void set_targets(const study *at) {
       bench_target(at->bench, &bootstraps, bound, "%s, in B", cases[job].name);
     peak = fmax(peak, bench_summarise(&found[job].peak_bytes).most);
   }
-  compare_times(at, LONG_QT, TWO_THREADS, bench_at_least(1.7));
-  compare_times(at, SUM_PACKED, SUM_COMPACT, bench_at_most(2.2));
-  compare_times(at, BELOW_PACKED, BELOW_COMPACT, bench_at_most(1.3));
-  compare_times(at, DEEP_PACKED, DEEP_COMPACT, bench_at_most(1.3));
+  compare_times(at, LONG_QT, TWO_THREADS, bench_at_least(1.7),
+                "Speed-up of long QT on two threads");
+  compare_times(at, SUM_PACKED, SUM_COMPACT, bench_at_most(2.2), "Packed against compact: a sum");
+  compare_times(at, BELOW_PACKED, BELOW_COMPACT, bench_at_most(1.3),
+                "Packed against compact: a comparison");
+  compare_times(at, DEEP_PACKED, DEEP_COMPACT, bench_at_most(1.3),
+                "Packed against compact: argmax");
   const bench_samples growth =
       bench_ratio(&found[AT_MILLION].peak_bytes, &found[AT_TENTH].peak_bytes);
   bench_target(at->bench, &growth, bench_at_most(1.2), "Memory at a million rows against 100,000");
