@@ -1,4 +1,4 @@
-"""Serves `seal-peer product bfv|bgv PRIME...`, for `he-bench packed`.
+"""Serves `seal-peer product bfv|bgv PRIME...`, for `he-bench product`.
 
 It prints the median seconds of a product with relinearisation in SEAL, at degree 16,384. SEAL keeps
 the last prime for its keys, so its ciphertexts have one prime fewer than libhe's.
