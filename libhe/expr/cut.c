@@ -33,7 +33,8 @@ static bool set_inputs(he_cut *cut, he_slice_emitter *e, const he_lowered *whole
     const he_shallow_word word =
         he_shallow_word_new(b, he_type_bits(&step->range), he_type_is_signed(&step->range));
     for (size_t bit = 0; word.bits && bit < word.count; bit++, input++) {
-      fills_spares = fills_spares || (!own && (inputs[input].is_single || inputs[input].has_later_rows));
+      fills_spares =
+          fills_spares || (!own && (inputs[input].is_single || inputs[input].has_later_rows));
       if (!own)
         word.bits[bit] = he_shallow_input(b, input, inputs[input].noise);
       else if (own->source == HE_PORT_MISSING || own->source == HE_PORT_LABEL)

@@ -69,7 +69,8 @@ static he_status describe_inputs(he_cut_input *out, const he_bound_program *prog
   const bool is_ragged = is_ragged_join(&inputs->pool);
   for (size_t i = 0; status == HE_OK && i < inputs->input_count; i++)
     for (size_t left = he_job_input_bits(&inputs->inputs[i]); left > 0; left--)
-      *out++ = (he_cut_input){noise[i] > -INFINITY ? noise[i] : INFINITY, inputs->inputs[i].cells, is_ragged};
+      *out++ = (he_cut_input){noise[i] > -INFINITY ? noise[i] : INFINITY, inputs->inputs[i].cells,
+                              is_ragged};
   he_free(noise);
   return status;
 }

@@ -145,7 +145,8 @@ static bool is_same_sum(const void *wanted, uint32_t index) {
 
 static he_literal_bit share(const polynomial *p) {
   he_shallow *b = p->b;
-  const uint32_t hash = he_index_hash(residue(p) ^ b->scope * 0x9e3779b9, b->scratch, p->count * sizeof(he_slice_term));
+  const uint32_t hash = he_index_hash(residue(p) ^ b->scope * 0x9e3779b9, b->scratch,
+                                      p->count * sizeof(he_slice_term));
   const uint32_t found = he_index_find(&b->index, hash, is_same_sum, p);
   if (found != HE_ABSENT)
     return 2 * found;

@@ -20,7 +20,8 @@ static void cut_open(cut_program *out, double first_noise, double noise) {
                *next = inputs;
   for (size_t i = 0; i < program->input_count; i++)
     for (size_t left = he_type_stored_bits(&program->types[i]); left > 0; left--)
-      *next++ = (he_cut_input){i ? noise : first_noise, .is_single = i == 0 && first_noise == INFINITY};
+      *next++ =
+          (he_cut_input){i ? noise : first_noise, .is_single = i == 0 && first_noise == INFINITY};
   he_error error;
   require(he_cut_make(&out->cut, lowered, lowered, inputs, &program->params, &error) == HE_OK,
           "%s: %s", out->text, error.message);
@@ -244,8 +245,8 @@ START_TEST(chains_of_conditions_are_right) {
     (void)fputs(")", stream);
     (void)fclose(stream);
     cut_program c = {.text = text};
-    plain_open(&c.program, (source){text, "a[]?:u5 b[]?:u1 c[]:i6 d[]?:2..4 e[]?:u13",
-                                    .preset = "secure-128"});
+    plain_open(&c.program,
+               (source){text, "a[]?:u5 b[]?:u1 c[]:i6 d[]?:2..4 e[]?:u13", .preset = "secure-128"});
     require(c.program.status == HE_OK, "%s: %s", text, c.program.error.message);
     cut_open(&c, HE_BFV_SECRET_NOISE_BITS, HE_BFV_SECRET_NOISE_BITS);
     check_random_rows(&c, 40);

@@ -12,7 +12,8 @@ START_TEST(a_single_value_may_be_na) {
   party *p = &t.p;
   for (size_t packs = 0; packs < 2; packs++) {
     require_ok(p->ev, he_evaluator_set_layout(p->ev, packs ? HE_LAYOUT_PACKED : HE_LAYOUT_COMPACT));
-    he_table *single = run_job(p, _i ? "u = t where t > 0; u" : "u = t where t < 0; u", &t.compact[1], 1);
+    he_table *single =
+        run_job(p, _i ? "u = t where t > 0; u" : "u = t where t < 0; u", &t.compact[1], 1);
     twins with = t;
     with.packed[1] = with.compact[1] = single;
     twins_check(&with, "sum(isna(u) + isna(x))");
@@ -140,7 +141,7 @@ START_TEST(a_join_beside_a_short_block_shows_no_later_row_in_its_spare_slots) {
       encrypt_column(&p, HE_LAYOUT_PACKED, (column){"y", "u2", 0, 4, 320, false, true})};
   he_table *results[] = {run_joined(&p, "y * z", sides),
                          run_joined(&p, "sum(y * z), max(y * z), median(y * z)", sides),
-run_joined(&p, "y > 1, z", sides)};
+                         run_joined(&p, "y > 1, z", sides)};
   ck_assert_uint_eq(count_spare_ones(&p, results[0]) + count_spare_ones(&p, results[2]), 0);
   ck_assert_int_eq(he_table_layout(results[2]), HE_LAYOUT_MIXED);
   ck_assert_str_eq(party_print(&p, results[1]), "150,2,0\n");

@@ -51,8 +51,10 @@ START_TEST(usual_questions_keep_their_counts) {
                    {"sd(rr)", 80441, {14000, 275}},
                    {"countif(qt*qt > 250*rr)", 80441, {80, 1200}},
                    {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)", 5232, {101000, 2400}},
-{"sum(rr%101), sum(rr%103), sum(rr%105), sum(rr%107), sum(rr%109), sum(rr%111), "
-"sum(rr%113), sum(rr%115), sum(rr%117), sum(rr%119), sum(rr%121), sum(rr%123)", 3000, {1000, 4000}}};
+                   {"sum(rr%101), sum(rr%103), sum(rr%105), sum(rr%107), sum(rr%109), sum(rr%111), "
+                    "sum(rr%113), sum(rr%115), sum(rr%117), sum(rr%119), sum(rr%121), sum(rr%123)",
+                    3000,
+                    {1000, 4000}}};
   he_evaluator *ev = he_evaluator_new();
   require_ok(ev, he_evaluator_set_threads(ev, 1));
   double figures[3];
