@@ -100,7 +100,7 @@ static void add_monomial(polynomial *p, int32_t weight, uint32_t left, uint32_t 
 
 /* An inverse is 1 - x. */
 static void expand(polynomial *p, he_bit_product term) {
-  const int32_t left_one = term.left & 1, right_one = term.right & 1;
+  const int32_t left_one = term.left % 2 != 0, right_one = term.right % 2 != 0;
   const int32_t left_sign = 1 - 2 * left_one, right_sign = 1 - 2 * right_one;
   const uint32_t left = he_bit_node(term.left), right = he_bit_node(term.right);
   p->constant += term.weight * left_one * right_one;
@@ -227,7 +227,8 @@ he_literal_bit he_shallow_sum(he_shallow *b, const he_bit_product *terms, size_t
 static he_literal_bit gate(he_shallow *b, he_literal_bit x, he_literal_bit y, int32_t weight,
                            int32_t each) {
   const he_literal_bit both = he_shallow_sum(b, &(he_bit_product){1, x & ~1U, y & ~1U}, 1);
-  const int32_t x_one = x & 1, y_one = y & 1, x_sign = 1 - 2 * x_one, y_sign = 1 - 2 * y_one;
+  const int32_t x_one = x % 2 != 0, y_one = y % 2 != 0, x_sign = 1 - 2 * x_one,
+                y_sign = 1 - 2 * y_one;
   const he_bit_product terms[] = {{weight * x_one * y_one, HE_BIT_ONE, HE_BIT_ONE},
                                   {weight * x_sign * y_one, x & ~1U, HE_BIT_ONE},
                                   {weight * x_one * y_sign, y & ~1U, HE_BIT_ONE},

@@ -14,7 +14,7 @@ static void indicate_values(he_shallow *b, he_literal_bit *out, const he_literal
     return;
   }
   const size_t split = count / 2;
-  he_literal_bit low[MOST_HALF], high[MOST_HALF];
+  he_literal_bit low[MOST_HALF] = {0}, high[MOST_HALF] = {0};
   indicate_values(b, low, bits, split);
   indicate_values(b, high, bits + split, count - split);
   for (size_t value = 0; value >> count == 0; value++)
