@@ -265,8 +265,12 @@ static int first_free_descriptor(void) {
 void sweep(int party_kind, int scenario, fault_kind kind, long stride) {
   party p = party_new(party_kind);
   require_ok(p.ev, he_int_save(p.ev, "out.he", party_encrypt(&p, 0, "u1", 1)));
-  /* A key keeps its expansion, which would pass for a leak of the first scenario to use it. */
-  require_ok(p.ev, he_encrypt(p.ev, p.ints[1], p.public, "u1", 1));
+  if (scenario == LONG_TABLE_SCENARIO) {
+    /* A key keeps the parts that it expands on first use, which would pass for leaks. */
+    handles first = {.given = &p};
+    require_ok(first.ev, attempt(&first, scenario));
+    clear_handles(&first);
+  }
   const int descriptor = first_free_descriptor();
   bool struck = true;
   for (long calls = (long)random_below(stride); struck; calls += stride) {
