@@ -66,7 +66,7 @@ he_status he_key_export(he_evaluator *ev, void **bytes, size_t *size, const he_k
 
 /* Free *out even after a failure. */
 static he_status parse_key(he_key **out, he_buffer *payload, const he_input *input,
-                           he_error *error) {
+                           bool hashes_once, he_error *error) {
   he_header header;
   he_cursor cursor;
   he_params params;
@@ -74,8 +74,17 @@ static he_status parse_key(he_key **out, he_buffer *payload, const he_input *inp
   if (header.kind < HE_SECRET_KEY || header.kind > HE_EVAL_KEY)
     return HE_FAIL(error, HE_ERR_KEY, "it is %s, not a key", he_kind_phrase(header.kind));
   HE_TRY(he_params_decode(&params, header.params, error));
+  cursor.trusts = hashes_once && header.version > 1;
+  /* Filling small pages would take as long as hashing them. */
+  const size_t size = params.key_bytes[header.kind];
+  if (size <= input->size) {
+    HE_TRY(he_memory_check(error, (double)size, "a section of it"));
+    *payload = (he_buffer){.bytes = he_alloc_aligned(size, 1), .capacity = size};
+    if (!payload->bytes)
+      return HE_FAIL_MEMORY(error);
+  }
   HE_TRY(he_section_expect(HE_SECTION_KEY, payload, &cursor, input, error));
-  if (payload->size != params.key_bytes[header.kind])
+  if (payload->size != size)
     return HE_FAIL_LENGTH(error);
   uint8_t *stored = payload->bytes;
   *payload = (he_buffer){0};
@@ -92,16 +101,23 @@ static he_status parse_key(he_key **out, he_buffer *payload, const he_input *inp
   return he_cursor_check_end(&cursor, input, error);
 }
 
-static he_status read_key(he_key **out, const he_input *input, he_error *error) {
+static he_status try_key(he_key **out, const he_input *input, bool hashes_once, he_error *error) {
   he_buffer payload = {0};
   he_key *key = NULL;
-  const he_status status = parse_key(&key, &payload, input, error);
+  const he_status status = parse_key(&key, &payload, input, hashes_once, error);
   he_free_secret(payload.bytes, payload.size);
   if (status == HE_OK)
     *out = key;
   else
     he_key_free(key);
   return status;
+}
+
+/* The fingerprint covers a key's bytes, so their checksum is needed only to tell a damaged key from
+ * an altered one. */
+static he_status read_key(he_key **out, const he_input *input, he_error *error) {
+  const he_status status = try_key(out, input, true, error);
+  return status == HE_ERR_FORMAT ? try_key(out, input, false, error) : status;
 }
 
 static he_status blame(he_status status, const char *origin, he_error *error) {

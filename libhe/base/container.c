@@ -82,6 +82,7 @@ he_status he_header_read(he_header *out, he_cursor *cursor, const he_input *inpu
   if (memcmp(&cursor->chain, bytes + HEADER_SUMMED_BYTES, HE_DIGEST_BYTES) != 0)
     return damaged(0, error);
   cursor->offset = HE_HEADER_BYTES;
+  cursor->trusts = false;
   out->kind = he_load_u32(bytes + 12);
   const bool binds = out->version > 1 && bytes[BINDS_AT] == 1;
   bytes[BINDS_AT] -= binds;
@@ -111,7 +112,11 @@ he_status he_section_read(he_section *section, he_buffer *payload, he_cursor *cu
   he_digest stored;
   HE_TRY(he_input_read(input, room, size, start, error));
   HE_TRY(he_input_read(input, &stored, sizeof stored, start + size, error));
-  HE_TRY(extend_chain(&cursor->chain, head, room, size, error));
+  if (cursor->trusts)
+    cursor->chain = stored;
+  else
+    HE_TRY(extend_chain(&cursor->chain, head, room, size, error));
+  cursor->trusts = false;
   if (!he_digest_equal(&stored, &cursor->chain))
     return damaged(cursor->offset, error);
   cursor->offset = start + size + sizeof stored;

@@ -45,6 +45,7 @@ he_status he_section_write(he_output *output, he_digest *chain, he_section secti
 typedef struct {
   uint64_t offset;
   he_digest chain;
+  bool trusts; /* the next payload is not hashed, since the caller checks it in another way */
 } he_cursor;
 
 he_status he_header_read(he_header *out, he_cursor *cursor, const he_input *input, he_error *error);

@@ -31,44 +31,52 @@ static bool is_marked_secret(const uint8_t *byte) {
   return VALGRIND_GET_VBITS(byte, &undefined, 1) == 1 && undefined != 0;
 }
 
-static void encrypt_and_decrypt(const he_owner *owner, void *const keys[], he_kind kind,
-                                bool leak) {
-  static uint8_t
-      packed[2 * (HE_LATTICE_MASK_BYTES + HE_LATTICE_SIGN_BYTES + HE_LATTICE_POLYNOMIAL_BYTES)];
-  uint8_t plain[BITS], marked[BITS], found[BITS];
-  for (size_t i = 0; i < BITS; i++)
+static void encrypt_and_decrypt(const he_params *params, void *const keys[], he_kind kind,
+                                he_packing packing, bool leak) {
+  static uint8_t packed[2 * HE_BFV_POLYNOMIAL_BYTES];
+  static uint8_t plain[HE_BFV_DEGREE], marked[HE_BFV_DEGREE], found[HE_BFV_DEGREE];
+  const he_owner *owner = he_owner_of(params);
+  const size_t count = he_packing_is_sliced(packing) ? 1 : BITS;
+  const size_t bits = count * he_packing_slots(params, packing);
+  for (size_t i = 0; i < bits; i++)
     plain[i] = marked[i] = random_word() & 1;
   MARK_SECRET(marked, sizeof marked);
   he_work work = he_work_default();
   const he_seed seed = secret_seed();
-  expect(owner->encrypt(keys[kind],
-                        kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC,
-                        packed, marked, BITS, &seed, &work) == HE_OK);
-  MARK_PUBLIC(packed, sizeof packed);
-  const he_packed run = {kind == HE_SECRET_KEY ? HE_PACKED_FINE_SECRET : HE_PACKED_FINE_PUBLIC,
-                         BITS, packed};
-  expect(owner->decrypt(keys[HE_SECRET_KEY], found, NULL, &run, &work) == HE_OK);
-  expect(is_marked_secret(found));
-  if (!leak)
-    MARK_PUBLIC(found, sizeof found);
-  for (size_t i = 0; i < BITS; i++)
-    expect(found[i] == plain[i]);
+  const he_packed run = {packing, count, packed};
+  for (int portable = 0; portable < 2; portable++) {
+    work.portable = portable;
+    expect(owner->encrypt(keys[kind], packing, packed, marked, count, &seed, &work) == HE_OK);
+    MARK_PUBLIC(packed, sizeof packed);
+    expect(owner->decrypt(keys[HE_SECRET_KEY], found, NULL, &run, &work) == HE_OK);
+    expect(is_marked_secret(found));
+    if (!leak)
+      MARK_PUBLIC(found, sizeof found);
+    for (size_t i = 0; i < bits; i++)
+      expect(found[i] == plain[i]);
+  }
 }
 
 static _Noreturn void run_marked(bool leak) {
-  static uint8_t stored[HE_EVAL_KEY + 1][1 << 17];
-  const he_params params = tiny_lattice_params();
+  static uint8_t stored[HE_EVAL_KEY + 1][1 << 23];
+  const he_params params = leak ? tiny_lattice_params() : tiny_packed_params();
   const he_owner *owner = he_owner_of(&params);
   he_work work = he_work_default();
   const he_seed seed = secret_seed();
   uint8_t *const out[] = {NULL, stored[HE_SECRET_KEY], stored[HE_PUBLIC_KEY], stored[HE_EVAL_KEY]};
+  expect(params.key_bytes[HE_EVAL_KEY] <= sizeof stored[0]);
   expect(owner->keygen(out, &params, &seed, &work) == HE_OK);
   expect(is_marked_secret(stored[HE_SECRET_KEY]));
+  expect(is_marked_secret(stored[HE_SECRET_KEY] + params.key_bytes[HE_SECRET_KEY] - 1));
   MARK_PUBLIC(stored[HE_PUBLIC_KEY], sizeof stored[0]);
   void *keys[HE_PUBLIC_KEY + 1];
   for (he_kind kind = HE_SECRET_KEY; kind <= HE_PUBLIC_KEY; kind++) {
     expect(owner->open(&keys[kind], kind, &params, stored[kind], &work) == HE_OK);
-    encrypt_and_decrypt(owner, keys, kind, leak);
+    encrypt_and_decrypt(&params, keys, kind, params.encrypted_by[kind], leak);
+    if (he_params_have_slices(&params))
+      encrypt_and_decrypt(&params, keys, kind,
+                          kind == HE_SECRET_KEY ? HE_PACKED_SLICES_SECRET : HE_PACKED_SLICES_PUBLIC,
+                          leak);
   }
   owner->close(keys[HE_SECRET_KEY]);
   owner->close(keys[HE_PUBLIC_KEY]);

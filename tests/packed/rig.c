@@ -1,7 +1,6 @@
 #include "packed/rig.h"
 
-#include <stdlib.h>
-
+#include "base/endian.h"
 #include "base/memory.h"
 
 he_seed random_seed(void) {
@@ -68,7 +67,7 @@ uint8_t *rig_decrypt(rig *r, const he_bits *bits) {
 
 void trial_begin(trial *t, rig *r, he_packing packing, uint8_t *plain, size_t inputs,
                  size_t masks) {
-  *t = (trial){.plain = plain ? plain : random_slices(inputs + masks), .input_count = inputs};
+  *t = (trial){.plain = plain ? plain : random_slices(inputs + masks)};
   t->encrypted = rig_encrypt(r, packing, t->plain, inputs);
   for (uint32_t i = 0; i < inputs; i++) {
     t->inputs[i] = (he_slice_input){&t->encrypted.bits, i};
@@ -152,6 +151,11 @@ static uint8_t *read_out(rig *r, const he_slice_circuit *sliced, const he_bits *
 }
 
 static void check_totals(const trial *t, rig *r, const uint32_t *values, const he_bits *totals) {
+  const size_t whole = r->params.engine->packed_bytes(&r->params, HE_PACKED_WHOLE, 1);
+  for (size_t i = 0; i < totals->packed.count; i++) {
+    uint8_t *body = (uint8_t *)totals->packed.bytes + (i + 1) * whole - 4;
+    he_store_u32(body, he_load_u32(body) + t->disturbance);
+  }
   uint8_t *bits = read_out(r, &t->circuit, totals);
   for (size_t i = 0, at = 0; i < t->circuit.total_count; i++) {
     const he_slice_total *total = &t->circuit.totals[i];

@@ -45,8 +45,8 @@ typedef struct {
   he_owned_bits encrypted;
   he_slice_input inputs[MOST_ENDS];
   const uint8_t *masks[MOST_ENDS];
-  uint8_t *plain; /* the inputs, and then the masks */
-  size_t input_count;
+  uint8_t *plain;       /* the inputs, and then the masks */
+  uint32_t disturbance; /* is added to the phase of each bit of a total, before it is read out */
 } trial;
 
 /* It takes `plain`, or draws it if that is NULL. */

@@ -120,6 +120,10 @@ START_TEST(totals_are_right_at_every_power_of_two) {
       const he_slice_term terms[] = {{0, 2 + power, 2}, {1, NONE, off}};
       he_slice_add_total(&t.circuit, terms, off ? 2 : 1, 32768, 0);
     }
+  /* All of the margin but seven deviations of the bootstrap's own switches. */
+  t.disturbance = (uint32_t)ldexp(0.125 - 7 * sqrt(2.8e-5), 32);
+  trial_check(&t, r);
+  t.disturbance = -t.disturbance;
   trial_check(&t, r);
   trial_clear(&t);
   rig_free(r);
