@@ -51,7 +51,9 @@ START_TEST(masks_and_large_weights_are_within_their_bounds) {
     const uint32_t minus_half = trial_sum(&t, 0, &(he_slice_term){masked, NONE, 32768}, 1);
     last = trial_sum(&t, 1, (he_slice_term[]){{minus_half, last, 1}, {last, minus_half, 1}}, 2);
   }
-  he_slice_keep(&t.circuit, trial_and(&t, last, last));
+  for (int round = 0; round < 2; round++)
+    last = trial_and(&t, last, last);
+  he_slice_keep(&t.circuit, last);
   check("masks and weights", _i, &t, r);
   rig_free(r);
 }
