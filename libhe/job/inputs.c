@@ -55,7 +55,7 @@ static he_status find_missing_label(const he_pool *pool, he_job_input *input, he
     const he_table *table = pool->stacked[t];
     const size_t index = (size_t)he_schema_find_label(&table->schema, input->name);
     for (size_t c = 0; status == HE_OK && c < table->chunk_count; c++) {
-      status = he_table_read_chunk(&chunk, table, c, error);
+      status = he_table_read_outline(&chunk, table, c, error);
       for (uint32_t row = 0; status == HE_OK && row < chunk.rows; row++) {
         const char *label = he_chunk_label(&chunk, row, index);
         if (!*label || (!input->missing_label && strcmp(label, "NA") == 0))

@@ -85,7 +85,7 @@ static he_status advance(row_cursor *cursor, he_error *error) {
   if (++cursor->row < cursor->chunk.rows)
     return HE_OK;
   cursor->row = 0;
-  return he_table_read_chunk(&cursor->chunk, cursor->table, cursor->next_chunk++, error);
+  return he_table_read_outline(&cursor->chunk, cursor->table, cursor->next_chunk++, error);
 }
 
 static he_status compare_labels(row_cursor *a, row_cursor *b, he_error *error) {
