@@ -96,7 +96,13 @@ static uint32_t blocks_per_piece(const he_bound_program *program, he_piece rows,
   return blocks >= most ? most : blocks > 1 ? (uint32_t)blocks : 1;
 }
 
-static he_status add_span(he_partition *partition, he_chunk_span span, he_error *error) {
+/* Packed rows get the pieces that compact chunks would, since a fold over 2^k rows shares the most.
+ */
+static he_status add_span(he_partition *partition, he_chunk_span span, uint32_t most_blocks,
+                          he_error *error) {
+  const uint32_t blocks = HE_MIN(span.first_chunk.blocks, HE_CHUNK_MAX_BLOCKS);
+  span.piece_blocks = he_blocks_for(blocks, he_blocks_for(blocks, most_blocks));
+  span.pieces = he_blocks_for(span.first_chunk.blocks, span.piece_blocks);
   if (!he_reserve(&partition->spans, &partition->span_capacity, partition->span_count + 1,
                   sizeof span))
     return HE_FAIL_MEMORY(error);
@@ -141,13 +147,12 @@ static he_status add_sliced_spans(he_partition *partition, he_chunk_span span, c
     he_chunk_span whole = span;
     whole.first_chunk.block_rows = program->params->slices.slots;
     whole.first_chunk.blocks = he_blocks_for(rows->rows, whole.first_chunk.block_rows);
-    whole.pieces = 1;
-    HE_TRY(add_span(partition, whole, error));
+    HE_TRY(add_span(partition, whole, whole.first_chunk.blocks, error));
   }
   rows->kind = HE_PIECE_OF_REST;
   rows->sliced_rows = rows->rows;
-  span.pieces = he_blocks_for(rows->blocks, blocks_per_piece(program, *rows, p->rest.gates));
-  return p->has_rest ? add_span(partition, span, error) : HE_OK;
+  const uint32_t most_blocks = blocks_per_piece(program, *rows, p->rest.gates);
+  return p->has_rest ? add_span(partition, span, most_blocks, error) : HE_OK;
 }
 
 static he_status cut_table(he_partition *partition, uint32_t index, const prices *p,
@@ -168,8 +173,7 @@ static he_status cut_table(he_partition *partition, uint32_t index, const prices
       continue;
     }
     rows->kind = HE_PIECE_OF_BITS;
-    span.pieces = he_blocks_for(rows->blocks, most_blocks);
-    HE_TRY(add_span(partition, span, error));
+    HE_TRY(add_span(partition, span, most_blocks, error));
   }
   return HE_OK;
 }
@@ -191,8 +195,7 @@ static he_status cut(he_partition *partition, he_error *error) {
   if (partition->program->inputs.uses_columns)
     return cut_rows(partition, error);
   return add_span(
-      partition,
-      (he_chunk_span){{.rows = 1, .block_rows = 1, .blocks = 1}, .chunks = 1, .pieces = 1}, error);
+      partition, (he_chunk_span){{.rows = 1, .block_rows = 1, .blocks = 1}, .chunks = 1}, 1, error);
 }
 
 he_piece he_partition_piece(const he_partition *partition, size_t index) {
@@ -204,7 +207,7 @@ he_piece he_partition_piece(const he_partition *partition, size_t index) {
   const he_chunk_span *span = &partition->spans[low];
   const uint32_t within = (uint32_t)(index - span->first_piece);
   he_piece piece = span->first_chunk;
-  const uint32_t even = he_blocks_for(piece.blocks, span->pieces) * piece.block_rows;
+  const uint32_t even = span->piece_blocks * piece.block_rows;
   const uint32_t skipped = within % span->pieces * even;
   piece.first_row += within / span->pieces * piece.rows + skipped;
   piece.rows_before = skipped;

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   he_piece first_chunk;
   uint32_t chunks, pieces; /* pieces in each chunk */
+  uint32_t piece_blocks;
   size_t first_piece;
 } he_chunk_span;
 
