@@ -79,7 +79,7 @@ static void print_values(const decryption *d, const mpz_srcptr *cells, size_t co
 /* Quotes tell a listed text NA from a missing cell. */
 static void print_cell(const he_type *type, mpz_srcptr cell) {
   char *text = app_value_text(type, cell);
-  if (!cell || he_type_kind(type) != HE_CATEGORY)
+  if (!cell || (he_type_kind(type) != HE_CATEGORY && he_type_kind(type) != HE_TEXT))
     (void)fputs(text, stdout);
   else if (strcmp(text, "NA") == 0)
     (void)fputs("\"NA\"", stdout);

@@ -14,7 +14,7 @@ typedef struct {
 struct he_encoder {
   const he_key *key;
   enum { HE_TAKING_COLUMNS, HE_TAKING_ROWS, HE_ENCODER_ENDED } stage;
-  bool public_missing;
+  bool public_missing, has_attachment;
   he_schema schema;
   he_encoder_column *columns;
   size_t column_capacity;

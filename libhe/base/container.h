@@ -23,7 +23,8 @@ typedef enum {
   HE_SECTION_ROWS = 3,
   HE_SECTION_END = 4,
   HE_SECTION_PARTIAL = 5,
-  HE_SECTION_KEY_DIGESTS = 6
+  HE_SECTION_KEY_DIGESTS = 6,
+  HE_SECTION_ATTACHMENT = 16
 } he_section;
 
 typedef struct {

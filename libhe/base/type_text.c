@@ -115,6 +115,18 @@ static he_status parse_width(he_type *out, const char *text, he_error *error) {
   return HE_OK;
 }
 
+static he_status parse_text(he_type *out, const char *text, he_error *error) {
+  const char *digits = text + strlen("text");
+  const unsigned long bytes = strtoul(digits, NULL, 10);
+  if (digits[strspn(digits, DIGITS)] || bytes == 0)
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "the type '%.40s' needs its bytes, as in text64", text);
+  if (bytes > HE_MAX_BITS / 8)
+    return too_wide(text, error);
+  he_type_set_bits(out, 8 * bytes, false);
+  out->kind = HE_TEXT;
+  return HE_OK;
+}
+
 static he_status parse(he_type *out, const char *text, he_error *error) {
   for (size_t i = 0; i < HE_COUNT_OF(named); i++)
     if (strcasecmp(text, named[i].name) == 0) {
@@ -129,6 +141,8 @@ static he_status parse(he_type *out, const char *text, he_error *error) {
     mpz_set_ui(out->high, he_categories_count(out->categories) - 1);
     return HE_OK;
   }
+  if (strncasecmp(text, "text", strlen("text")) == 0)
+    return parse_text(out, text, error);
   const char *dots = strstr(text, "..");
   return dots ? parse_range(out, text, dots, error) : parse_width(out, text, error);
 }
@@ -160,6 +174,13 @@ static void print_decimal(char *out, const mpz_t value, unsigned places) {
   *point = '.';
 }
 
+/* Its bytes, without the zeros that pad them. */
+static void print_text(char *out, const mpz_t value) {
+  size_t length = 0;
+  (void)mpz_export(out, &length, 1, 1, 0, 0, value);
+  out[length] = '\0';
+}
+
 size_t he_type_value_bytes(const he_type *type, const mpz_t value) {
   if (type->kind == HE_CATEGORY)
     return HE_MAX_CATEGORY_BYTES + mpz_sizeinbase(value, 10) + 2;
@@ -174,6 +195,8 @@ void he_type_print_value(char *out, const he_type *type, const mpz_t value) {
   else if (type->kind == HE_DATE && type->places == 0 && mpz_cmp_si(value, HE_FIRST_DAY) >= 0 &&
            mpz_cmp_si(value, HE_LAST_DAY) <= 0)
     he_date_print(out, mpz_get_si(value));
+  else if (type->kind == HE_TEXT && he_type_holds(type, value))
+    print_text(out, value);
   else
     print_decimal(out, value, type->places);
 }
@@ -224,7 +247,9 @@ char *he_type_text(const he_type *type) {
     return he_text_copy(name, strlen(name));
   const size_t size = range_bytes(type);
   char *text = he_alloc(size, 1);
-  if (text && he_type_is_full(type))
+  if (text && type->kind == HE_TEXT)
+    (void)snprintf(text, size, "text%zu", he_type_bits(type) / 8);
+  else if (text && he_type_is_full(type))
     (void)snprintf(text, size, "%c%zu", he_type_is_signed(type) ? 'i' : 'u', he_type_bits(type));
   else if (text)
     print_range(text, type);
@@ -237,7 +262,7 @@ he_status he_type_check(const he_type *type, const mpz_t value, he_error *error)
   char number[96] = "the value", range[160] = "";
   if (he_type_value_bytes(type, value) <= sizeof number)
     print_bound(number, type, value);
-  if (range_bytes(type) <= sizeof range)
+  if (range_bytes(type) <= sizeof range && type->kind != HE_TEXT)
     print_range(range, type);
   if (!he_type_is_full(type))
     return HE_FAIL(error, HE_ERR_RANGE, "%s is outside the range %s", number,

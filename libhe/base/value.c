@@ -51,6 +51,16 @@ static he_status read_category(mpz_t out, const he_categories *list, const char 
   return HE_ERR_RANGE;
 }
 
+static he_status read_text(mpz_t out, size_t most, const char *text, he_error *error) {
+  const size_t length = strlen(text);
+  if (length > most)
+    return HE_FAIL(error, HE_ERR_RANGE, "\"%.60s\" has %zu bytes, and its type holds %zu", text,
+                   length, most);
+  mpz_import(out, length, 1, 1, 0, 0, text);
+  mpz_mul_2exp(out, out, 8 * (most - length));
+  return HE_OK;
+}
+
 /* No format is guessed, since a file may never show which of its numbers is the day. */
 static he_status refuse_date(const char *text, const char *format, he_error *error) {
   static const char *const usual[] = {
@@ -148,6 +158,8 @@ he_status he_value_convert(mpz_t out, bool *rounded, const he_type *type, const 
     return read_category(out, type->categories, text, error);
   case HE_DATE:
     return read_date(out, text, notation.date_format, error);
+  case HE_TEXT:
+    return read_text(out, he_type_bits(type) / 8, text, error);
   default:
     return read_duration(out, rounded, text, error);
   }

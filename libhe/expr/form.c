@@ -108,7 +108,10 @@ static he_form kind_of(he_translation *t, const he_syntax_node *node, operand_ru
   const operand_run all = {t->operands, node->operand_count};
   const size_t categories = count_kind(all, HE_CATEGORY), dates = count_kind(all, HE_DATE);
   const he_form first = sources.items[0].form;
-  if (categories)
+  if (count_kind(all, HE_TEXT))
+    HE_REFUSE(t, "'%s' makes no sense for a free text, which can only be an output as it is",
+              he_op_name(node->op));
+  else if (categories)
     check_categories(t, node->op, sources, categories);
   else if (dates && check_dates(t, node->op, sources, dates))
     return (he_form){.kind = HE_DATE};

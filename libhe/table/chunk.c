@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 static const double CHUNK_BYTES = 32e6;
+/* A run of texts is never cut, so the far larger results beside it make a chunk of as many rows. */
+enum { TEXT_CHUNK_BLOCKS = 16 };
 
 static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *chunk,
                              const he_schema *schema, size_t column, bool bounds_only,
@@ -88,5 +90,9 @@ uint32_t he_chunk_fresh_blocks(const he_schema *schema, he_packing packing) {
   double bits = 0;
   for (size_t i = 0; i < schema->column_count; i++)
     bits += (double)schema->columns[i].bits;
-  return he_chunk_blocks(params, bits * bit_bytes);
+  uint32_t blocks = he_chunk_blocks(params, bits * bit_bytes);
+  for (size_t i = 0; i < schema->column_count; i++)
+    if (schema->columns[i].type.kind == HE_TEXT)
+      blocks = HE_MIN(blocks, TEXT_CHUNK_BLOCKS);
+  return blocks;
 }

@@ -72,11 +72,15 @@ static he_status scan(he_table *table, he_chunk *chunk, he_error *error) {
   if (!table->summaries)
     return HE_FAIL_MEMORY(error);
   he_section section = HE_SECTION_ROWS;
-  while (section == HE_SECTION_ROWS) {
+  while (section == HE_SECTION_ROWS || section == HE_SECTION_ATTACHMENT) {
     const he_cursor before = cursor;
     HE_TRY(he_section_read(&section, &chunk->payload, &cursor, &table->input, error));
     if (section == HE_SECTION_ROWS)
       HE_TRY(add_chunk(table, chunk, before, cursor.chain, error));
+    else if (section == HE_SECTION_ATTACHMENT && table->attachment.cursor.offset)
+      return HE_FAIL_SECTION(error);
+    else if (section == HE_SECTION_ATTACHMENT)
+      table->attachment = (he_chunk_entry){.cursor = before, .checksum = cursor.chain};
   }
   if (section != HE_SECTION_END)
     return HE_FAIL_SECTION(error);

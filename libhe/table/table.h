@@ -28,7 +28,8 @@ struct he_table {
   he_chunk_entry *chunks; /* a sketch has one entry, for all its full chunks */
   size_t chunk_count, chunk_capacity;
   he_column_summary *summaries;
-  he_digest digest; /* of all its bytes */
+  he_chunk_entry attachment; /* its offset is 0 if there is none */
+  he_digest digest;          /* of all its bytes */
 };
 
 he_status he_table_open(he_table **out, const char *path, he_error *error);

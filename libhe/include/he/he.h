@@ -59,7 +59,8 @@ typedef enum he_value_kind {
   HE_BOOL = 1,     /* false and true, as 0 and 1 */
   HE_CATEGORY = 2, /* the type's texts in strcmp order, from 0 */
   HE_DATE = 3,     /* days since 1970-01-01 */
-  HE_DURATION = 4  /* seconds */
+  HE_DURATION = 4, /* seconds */
+  HE_TEXT = 5      /* "text64": up to 64 bytes, the first highest, padded with zeros */
 } he_value_kind;
 
 typedef struct he_evaluator he_evaluator; /* settings, counters and the last message */
@@ -527,6 +528,43 @@ HE_CALL he_job_accept_chunk(he_evaluator *ev, he_job *job, const void *bytes, si
 HE_API uint64_t he_job_passes(const he_job *job);
 HE_CALL he_job_next_pass(he_evaluator *ev, void **bytes, size_t *size, he_job *job);
 HE_CALL he_job_enter_pass(he_evaluator *ev, he_job *job, const void *bytes, size_t size);
+
+/* ---- Weighted sums along each row --------------------------------------------------------- */
+
+/* Public weights for a row's stored bits: millions of them, where a program could hold thousands.
+ * Bits count from 0 through all the columns but texts, each from its lowest bit to any NA bit. */
+typedef struct he_weights he_weights;
+
+/* Each weight will be its integer divided by 10^places. */
+HE_CALL he_weights_new(he_evaluator *ev, he_weights **out, unsigned places);
+/* Weighs the unsigned number in `bits` bits, at most 64. They lie above all that came before. */
+HE_CALL he_weights_add(he_evaluator *ev, he_weights *weights, uint64_t first_bit, unsigned bits,
+                       const mpz_t weight);
+HE_API void he_weights_free(he_weights *weights);
+
+/* A column of results. Callers allocate it, so it will never gain a field. */
+typedef struct he_weighted_sum {
+  const char *name;
+  const he_weights *weights;
+  /* The sum is rounded to these, half away from zero. So may one be that is short of the half by
+   * under a thousandth of the last place. */
+  unsigned places;
+  mpz_srcptr above; /* NULL, or the result is only whether the rounded sum's integer is greater */
+  const he_weights *condition; /* NULL, or whole weights: the result is NA if theirs is... */
+  uint64_t least;              /* ...a sum under this */
+} he_weighted_sum;
+
+/* Makes a table with the rows' labels, their text columns and the sums. No cell may be publicly
+ * missing. `out`, `path` and `checkpoint` are as for a job. */
+HE_CALL he_table_weigh(he_evaluator *ev, he_table **out, const char *path, const char *checkpoint,
+                       const he_table *table, const he_weighted_sum *sums, size_t count);
+HE_CALL he_table_weigh_cost(he_evaluator *ev, he_cost **out, const he_table *table,
+                            const he_weighted_sum *sums, size_t count);
+
+/* Stores public bytes with a table, such as what its bits stand for: once, after the columns. */
+HE_CALL he_encoder_attach(he_evaluator *ev, he_encoder *encoder, const void *bytes, size_t size);
+/* Those bytes, or NULL and 0. Free them with he_bytes_free. */
+HE_CALL he_table_attachment(he_evaluator *ev, void **bytes, size_t *size, const he_table *table);
 
 /* ---- Storage ------------------------------------------------------------------------------ */
 
