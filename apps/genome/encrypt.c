@@ -5,144 +5,143 @@
 
 #include "common/files.h"
 #include "common/options.h"
-#include "common/progress.h"
 #include "genome/commands.h"
+#include "genome/read/load.h"
+#include "genome/read/panel.h"
+#include "genome/read/score.h"
+#include "genome/rows.h"
 
 typedef struct {
-  const char *key_path, *score_path, *out_path, *reference_path, *genotypes_path;
-  double least_percent;
+  const char *key_path, *score_path, *panel_path, *out_path, *reference_path, *absent;
+  uint64_t name_bytes;
+  genome_layout layout;
   genome_score score;
-  genome_note note;
   genome_calls calls;
+  genome_overlap overlap;
   he_key *key;
-  he_encoder *encoder;
-  mpz_t values[3]; /* 0, 1 and 2 */
 } encryption;
 
-/* A number without a percent sign is a fraction. */
-static app_status parse_overlap(app_context *app, double *percent, const char *text) {
-  char *end;
-  *percent = strtod(text, &end);
-  if (!*end)
-    *percent = 100 * *percent * (1 - 1e-14); /* 100 * 0.07 is above 7 */
-  if (end == text || (*end && strcmp(end, "%") != 0) || !(*percent >= 0 && *percent <= 100))
-    return APP_FAIL(app, APP_MISTAKE, "--min-overlap takes a share such as 10%% or 0.1, not '%s'",
-                    text);
-  return APP_OK;
-}
-
 static app_status parse(app_context *app, encryption *job, int argc, char **argv) {
-  const char *overlap = "25%";
+  const char *overlap = "75%";
+  genome_calls *calls = &job->calls;
   const app_option options[] = {
       {"key", "KEY", "secret.key or public.key", .text = &job->key_path, .required = true},
-      {"score", "SCORE", "a PGS Catalog scoring file", .text = &job->score_path, .required = true},
+      {"score", "SCORE", "a PGS Catalog scoring file", .text = &job->score_path},
+      {"panel", "SITES", "or a VCF or scoring file of the sites that later scores may use",
+       .text = &job->panel_path},
       {"out", "FILE", "where the ciphertexts go", .text = &job->out_path, .required = true},
       APP_ENCODING_OPTION(&job->score.encoding),
-      {"reference", "FASTA", "count absent sites as homozygous for this genome's allele",
+      {"reference", "FASTA", "a VCF's absent sites are homozygous for this genome's allele",
        .text = &job->reference_path},
-      {"min-overlap", "SHARE", "the least share of variants that must match (default 25%)",
+      {"absent", "skip", "or they were not typed, and add 0", .text = &job->absent},
+      {"dosages", NULL, "use DS, where there is one, in place of GT",
+       .flag = &calls->prefers_dosages},
+      {"min-overlap", "SHARE", "the least share of variants that must be called (default 75%)",
        .text = &overlap},
-      {"by-rsid", NULL, "ignore positions, and so genome builds", .flag = &job->calls.by_rsid},
-      {"flip-strands", NULL, "try the other strand where a SNP's alleles do not fit",
-       .flag = &job->calls.flip_strands},
+      {"by-rsid", NULL, "ignore positions, and so genome builds", .flag = &calls->by_rsid},
+      {"flip-strands", NULL, "flip a SNP's strand on the evidence of one allele too",
+       .flag = &calls->flip_strands},
+      {"keep-filtered", NULL, "use calls that failed FILTER or FT", .flag = &calls->keeps_filtered},
+      {"name-bytes", "N", "pad each sealed sample name to N bytes (default 64)",
+       .number = &job->name_bytes, .least = 1, .most = 1024},
       {0}};
   const app_command command = {
-      "he-genome encrypt", "--key KEY --score SCORE --out FILE GENOTYPES",
-      "Encrypts each sample's dosage at every site of a score. GENOTYPES is VCF, BCF or 23andMe\n"
-      "text, plain or gzipped, or - for standard input.",
+      "he-genome encrypt", "--key KEY (--score SCORE | --panel SITES) --out FILE GENOTYPES...",
+      "Encrypts each sample's name, and its dosage at every site of a score or a panel. GENOTYPES\n"
+      "are VCF, BCF or a chip's text, plain or gzipped, or - for standard input. Several files\n"
+      "are parts of the same samples' genomes, such as a file for each chromosome.",
       options, true};
   APP_TRY(app_parse(app, &command, argc, argv));
-  if (app->operands.count != 1)
-    return APP_FAIL(app, APP_MISTAKE, "name one file of genotypes");
-  job->genotypes_path = app->operands.items[0];
-  return parse_overlap(app, &job->least_percent, overlap);
+  if (!job->score_path == !job->panel_path)
+    return APP_FAIL(app, APP_MISTAKE, "give either --score or --panel");
+  if (job->absent && strcmp(job->absent, "skip") != 0)
+    return APP_FAIL(app, APP_MISTAKE, "--absent takes only skip; for the reference, give --reference");
+  if (job->absent && job->reference_path)
+    return APP_FAIL(app, APP_MISTAKE, "--reference and --absent skip exclude each other");
+  if (app->operands.count == 0)
+    return APP_FAIL(app, APP_MISTAKE, "name the files of genotypes");
+  APP_TRY(app_check_encoding(app, job->score.encoding));
+  return genome_parse_share(app, &job->layout.least_share, overlap);
 }
 
-static app_status match(app_context *app, encryption *job) {
+/* The indexes beside the reference are read too. */
+static app_status check_output(app_context *app, const encryption *job) {
+  const char *fasta =
+      job->reference_path ? app_keep(app, realpath(job->reference_path, NULL)) : NULL;
+  const char *inputs[] = {job->key_path,
+                          job->score_path,
+                          job->panel_path,
+                          job->reference_path,
+                          fasta ? app_keep(app, app_format("%s.fai", fasta)) : NULL,
+                          fasta ? app_keep(app, app_format("%s.gzi", fasta)) : NULL};
+  APP_TRY(app_check_apart(app, job->out_path, app->operands.items, app->operands.count));
+  return app_check_output(app, job->out_path, inputs, sizeof inputs / sizeof *inputs);
+}
+
+static app_status read_files(app_context *app, encryption *job) {
   csv_report report = {0};
   genome_calls *calls = &job->calls;
   calls->score = &job->score;
   calls->encoding = job->score.encoding;
-  bool read = genome_calls_load(calls, job->genotypes_path, &report) &&
-              (!job->reference_path || genome_calls_fill(calls, job->reference_path, &report));
-  APP_TRY(genome_check_read(app, read, &report));
-  return genome_check_overlap(app, calls, job->least_percent);
+  const bool read =
+      (job->panel_path ? genome_panel_load(&job->score, job->panel_path, &report)
+                       : genome_score_load(&job->score, job->score_path, &report)) &&
+      genome_calls_load(calls, app->operands.items, app->operands.count, &report) &&
+      (!job->reference_path || genome_calls_fill(calls, job->reference_path, &report));
+  return genome_check_read(app, read, &report);
 }
 
-/* An absent call is an encrypted 0 like any other: a missing cell would be public. */
-static unsigned term_value(genome_model model, unsigned copies) {
-  if (copies == GENOME_NO_CALL)
-    return 0;
-  if (model == GENOME_COPIES)
-    return copies;
-  return model == GENOME_AT_LEAST_1 ? copies >= 1 : copies == model - GENOME_IS_0;
+static app_status check_calls(app_context *app, encryption *job) {
+  const genome_calls *calls = &job->calls;
+  for (size_t i = 0; i < calls->sample_count; i++)
+    if (strlen(calls->samples[i]) > job->name_bytes)
+      return APP_FAIL(app, APP_FAILED,
+                      "the sample name %.*s has %zu bytes; give --name-bytes a round number that "
+                      "is larger",
+                      CSV_SHOWN(calls->samples[i]), strlen(calls->samples[i]));
+  job->overlap = genome_overlap_of(calls, job->layout.least_share);
+  if (job->overlap.variants[GENOME_ABSENT] && !calls->is_chip && !job->absent)
+    return APP_FAIL(app, APP_FAILED,
+                    "%zu of %zu sites have no record of their own, so the genotypes do not say "
+                    "whether they are the reference or were not typed; for a sequenced genome give "
+                    "--reference FASTA, and for typed or imputed sites --absent skip",
+                    job->overlap.variants[GENOME_ABSENT], job->score.variant_count);
+  if (calls->passed_over_dosages)
+    app_note(app, "the genotypes have imputed dosages (DS), which --dosages would use in place of GT");
+  if (calls->took_dosages && !calls->prefers_dosages)
+    app_note(app, "records with no GT give their DS, so the file is as large as with --dosages");
+  return genome_check_overlap(app, calls, &job->overlap, job->layout.least_share);
 }
 
-static app_status write_table(app_context *app, encryption *job) {
-  const genome_term *terms = job->score.terms;
-  size_t count = job->score.term_count, samples = job->calls.sample_count;
-  APP_TRY(app_check(app, he_encoder_new(app->ev, &job->encoder, job->key, job->out_path, "sample",
-                                        job->note.text)));
-  /* No cell is ever missing, so none needs a bit to hide that. */
-  APP_TRY(app_check(app, he_encoder_set_public_missing(app->ev, job->encoder, true)));
-  for (size_t i = 0; i < count; i++) {
-    char name[32];
-    snprintf(name, sizeof name, GENOME_COLUMN_NAME, i);
-    const char *type = terms[i].model == GENOME_COPIES ? "0..2" : "0..1";
-    APP_TRY(app_check(app, he_encoder_add_column(app->ev, job->encoder, name, type, NULL)));
-  }
-  mpz_srcptr *cells = app_keep(app, app_zeroed(count, sizeof(mpz_srcptr)));
-  for (size_t sample = 0; sample < samples; sample++) {
-    for (size_t i = 0; i < count; i++) {
-      unsigned copies = genome_copies(&job->calls, terms[i].variant, sample);
-      cells[i] = job->values[term_value(terms[i].model, copies)];
-    }
-    const char *label = job->calls.samples[sample];
-    APP_TRY(app_check_file(app, he_encoder_add_row(app->ev, job->encoder, label, cells, count),
-                           job->out_path));
-    if (!app_step_advance(app, (double)(sample + 1) / (double)samples))
-      return APP_INTERRUPTED;
-  }
-  return app_check(app, he_encoder_finish(app->ev, NULL, job->encoder));
-}
-
-/* The indexes beside the reference are read too. */
-static app_status check_spares_index(app_context *app, const encryption *job) {
-  const char *fasta =
-      job->reference_path ? app_keep(app, realpath(job->reference_path, NULL)) : NULL;
-  if (!fasta)
-    return APP_OK;
-  const char *indexes[] = {app_keep(app, app_format("%s.fai", fasta)),
-                           app_keep(app, app_format("%s.gzi", fasta))};
-  return app_check_apart(app, job->out_path, indexes, 2);
+static void describe(encryption *job) {
+  genome_layout *layout = &job->layout;
+  layout->is_panel = job->panel_path != NULL;
+  layout->has_dosages = job->calls.prefers_dosages || job->calls.took_dosages;
+  layout->by_rsid = job->calls.by_rsid;
+  layout->flip_strands = job->calls.flip_strands;
+  const char *build = job->score.build ? job->score.build : "";
+  (void)stpcpy(layout->source, layout->is_panel ? build : job->score.digest);
 }
 
 static app_status run(app_context *app, encryption *job, int argc, char **argv) {
   APP_TRY(parse(app, job, argc, argv));
-  const char *inputs[] = {job->key_path, job->score_path, job->genotypes_path, job->reference_path};
-  APP_TRY(check_spares_index(app, job));
-  APP_TRY(app_check_output(app, job->out_path, inputs, 4));
+  APP_TRY(check_output(app, job));
   APP_TRY(app_load_key(app, &job->key, job->key_path, APP_TO_ENCRYPT));
-  APP_TRY(genome_load_score(app, &job->score, &job->note, job->score_path));
-  APP_TRY(match(app, job));
-  if (!job->calls.is_chip)
-    app_note(app, "the server will see the samples' names");
-  app_step_begin_by_hand(app, "encrypting");
-  APP_TRY(write_table(app, job));
-  app_step_end(app);
+  APP_TRY(read_files(app, job));
+  APP_TRY(check_calls(app, job));
+  describe(job);
+  APP_TRY(genome_write_rows(app, &(genome_rows){&job->layout, &job->calls, &job->overlap, job->key,
+                                                job->out_path, job->name_bytes}));
   if (app->json)
-    genome_print_overlap_json(&job->calls, he_key_params(job->key));
+    genome_print_overlap_json(&job->calls, &job->overlap, he_key_params(job->key));
   return APP_OK;
 }
 
 app_status genome_encrypt_command(app_context *app, int argc, char **argv) {
-  encryption job = {0};
-  for (unsigned i = 0; i < 3; i++)
-    mpz_init_set_ui(job.values[i], i);
+  encryption job = {.name_bytes = 64};
   app_status status = run(app, &job, argc, argv);
-  mpz_clears(job.values[0], job.values[1], job.values[2], NULL);
-  he_encoder_free(job.encoder);
   he_key_free(job.key);
+  free(job.overlap.has_enough);
   genome_calls_clear(&job.calls);
   genome_score_clear(&job.score);
   return status;

@@ -14,7 +14,7 @@ static app_status dispatch(app_context *app, int argc, char **argv) {
                                 {0}};
   const app_command command = {
       .name = "he-genome",
-      .usage = "encrypt --key KEY --score SCORE --out FILE GENOTYPES\n"
+      .usage = "encrypt --key KEY (--score SCORE | --panel SITES) --out FILE GENOTYPES...\n"
                "score --key DIR/eval.key --score SCORE --out FILE FILE",
       .summary = "A polygenic score from genotypes that the server never sees. Make the keys with\n"
                  "`he keygen`, and read the result with `he decrypt`. Each command has its own\n"

@@ -1,93 +1,138 @@
+#include "genome/overlap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 #include "common/report.h"
-#include "genome/commands.h"
+#include "csv/number.h"
 
 static const struct {
   const char *key, *words;
 } OUTCOMES[GENOME_OUTCOMES] = {
+    [GENOME_UNSUPPORTED] = {"unsupported", "unsupported, such as haplotypes and HLA alleles"},
     [GENOME_UNPLACED] = {"unplaced", "with nothing in the scoring file to find them by"},
     [GENOME_ABSENT] = {"absent", "absent from the genotypes"},
+    [GENOME_UNSEQUENCED] = {"unsequenced", "in gaps of the gVCF, which were not sequenced"},
     [GENOME_UNCLEAR_REFERENCE] = {"unclear_reference",
-                                  "absent, and the reference does not settle their allele"},
+                                  "absent, and the reference does not settle their allele, as "
+                                  "under a deletion or on a chromosome with no records"},
     [GENOME_FROM_REFERENCE] = {"from_reference", "absent, and counted as homozygous reference"},
     [GENOME_OTHER_ALLELES] = {"other_alleles", "with other alleles than the score's"},
-    [GENOME_OTHER_STRAND] = {"other_strand", "on the other strand (see --flip-strands)"},
+    [GENOME_OTHER_STRAND] = {"other_strand", "perhaps on the other strand (see --flip-strands)"},
+    [GENOME_FILTERED] = {"filtered", "that failed FILTER"},
     [GENOME_UNCALLED] = {"uncalled", "with no call"},
     [GENOME_FLIPPED] = {"flipped", "of those matched were flipped to the other strand"},
     [GENOME_MATCHED] = {"matched", NULL},
 };
 
-typedef struct {
-  size_t variants[GENOME_OUTCOMES]; /* those matched include those flipped */
-  size_t missing_calls;             /* at matched variants */
-  size_t sparse_samples;            /* with calls at under half of those */
-} tally;
+/* A number without a percent sign is a fraction. */
+app_status genome_parse_share(app_context *app, uint32_t *out, const char *text) {
+  const size_t length = strlen(text);
+  const bool is_percent = length > 0 && text[length - 1] == '%';
+  const char *digits = app_keep(app, app_format("%.*s", (int)(length - is_percent), text));
+  csv_number share;
+  csv_number_init(&share);
+  bool fits = csv_number_parse(&share, digits, CSV_POINT);
+  (void)csv_number_round(share.digits, &share, is_percent ? 7 : 9);
+  fits = fits && mpz_sgn(share.digits) >= 0 && mpz_cmp_ui(share.digits, GENOME_WHOLE_SHARE) <= 0;
+  *out = (uint32_t)mpz_get_ui(share.digits);
+  csv_number_clear(&share);
+  return fits ? APP_OK
+              : APP_FAIL(app, APP_MISTAKE,
+                         "--min-overlap takes a share such as 10%% or 0.1, not '%s'", text);
+}
 
-static tally count_outcomes(const genome_calls *calls) {
-  tally counts = {0};
-  for (size_t i = 0; i < calls->score->variant_count; i++)
-    counts.variants[calls->outcomes[i]]++;
-  counts.variants[GENOME_MATCHED] += counts.variants[GENOME_FLIPPED];
-  for (size_t sample = 0; sample < calls->sample_count; sample++) {
-    size_t missing = 0;
-    for (size_t i = 0; i < calls->score->variant_count; i++)
-      missing +=
-          calls->outcomes[i] >= GENOME_FLIPPED && genome_copies(calls, i, sample) == GENOME_NO_CALL;
-    counts.missing_calls += missing;
-    counts.sparse_samples += 2 * missing > counts.variants[GENOME_MATCHED];
+static size_t count_variants(const genome_score *score, size_t which) {
+  size_t count = 0;
+  for (size_t i = 0; i < score->variant_count; i++)
+    count += genome_is_in_score(score, i, which);
+  return count;
+}
+
+size_t genome_least_calls(const genome_score *score, size_t which, uint32_t share) {
+  return (count_variants(score, which) * share + GENOME_WHOLE_SHARE - 1) / GENOME_WHOLE_SHARE;
+}
+
+app_status genome_check_shares(app_context *app, const genome_score *score, const size_t *found,
+                               uint32_t share, const char *what) {
+  const double percent = 100.0 * share / GENOME_WHOLE_SHARE;
+  size_t failing = 0;
+  for (size_t which = 0; which < score->score_count; which++) {
+    if (found[which] >= genome_least_calls(score, which, share))
+      continue;
+    if (++failing == score->score_count)
+      return APP_FAIL(app, APP_FAILED,
+                      "the overlap is too small: %zu of %zu variants %s, which is under %g%%; "
+                      "check the genome builds, or lower --min-overlap",
+                      found[which], count_variants(score, which), what, percent);
+    app_warn(app, "%s will be NA: %zu of its %zu variants %s, which is under %g%%",
+             score->names[which], found[which], count_variants(score, which), what, percent);
   }
-  return counts;
-}
-
-static void warn_of_gaps(app_context *app, const genome_calls *calls, const tally *counts) {
-  if (counts->variants[GENOME_ABSENT])
-    app_warn(app, "absent sites add 0 to the score%s",
-             calls->is_chip ? ""
-                            : "; if the file lists only the sites that differ from the reference, "
-                              "count the rest with --reference FASTA");
-  if (counts->variants[GENOME_OTHER_ALLELES])
-    app_warn(app, "sites with other alleles than the score's add 0%s",
-             calls->is_chip ? ""
-                            : "; where those are an indel or a third base, --reference FASTA "
-                              "counts the score's");
-  if (counts->variants[GENOME_UNPLACED] || counts->variants[GENOME_OTHER_STRAND] ||
-      counts->variants[GENOME_UNCALLED])
-    app_warn(app, "variants that cannot be found, are on the other strand or have no call add 0");
-  if (counts->variants[GENOME_UNCLEAR_REFERENCE])
-    app_warn(app, "a site adds 0 where the reference does not settle it, as under a deletion or a "
-                  "missing call, or on a chromosome with no records");
-  if (counts->variants[GENOME_FROM_REFERENCE] && calls->is_chip)
-    app_warn(app, "a site that a chip does not test is unknown, and may not be the reference");
-  if (counts->missing_calls)
-    app_warn(app, "missing or conflicting calls at matched variants add 0: there are %zu",
-             counts->missing_calls);
-  if (counts->sparse_samples)
-    app_warn(app, "%zu of %zu samples lack most of their calls", counts->sparse_samples,
-             calls->sample_count);
-}
-
-app_status genome_check_overlap(app_context *app, const genome_calls *calls, double least_percent) {
-  tally counts = count_outcomes(calls);
-  size_t matched = counts.variants[GENOME_MATCHED], total = calls->score->variant_count;
-  app_note(app, "matched %zu of %zu variants", matched, total);
-  for (genome_outcome outcome = 0; outcome < GENOME_MATCHED; outcome++)
-    if (counts.variants[outcome])
-      app_note(app, "  %zu %s", counts.variants[outcome], OUTCOMES[outcome].words);
-  if (100 * (double)matched < least_percent * (double)total)
-    return APP_FAIL(app, APP_FAILED,
-                    "the overlap is too small: %zu of %zu variants matched, which is under %g%%; "
-                    "check the genome builds, or lower --min-overlap",
-                    matched, total, least_percent);
-  warn_of_gaps(app, calls, &counts);
   return APP_OK;
 }
 
-void genome_print_overlap_json(const genome_calls *calls, const he_params *params) {
-  tally counts = count_outcomes(calls);
+static bool counts(genome_outcome outcome) {
+  return outcome >= GENOME_FLIPPED || outcome == GENOME_FROM_REFERENCE;
+}
+
+genome_overlap genome_overlap_of(const genome_calls *calls, uint32_t share) {
+  const genome_score *score = calls->score;
+  const size_t scores = score->score_count, samples = calls->sample_count;
+  genome_overlap overlap = {.has_enough = app_zeroed(samples * scores + 1, sizeof(bool))};
+  size_t *called = app_zeroed(samples * scores + 1, sizeof *called);
+  for (size_t i = 0; i < score->variant_count; i++) {
+    overlap.variants[calls->outcomes[i]]++;
+    for (size_t sample = 0; counts(calls->outcomes[i]) && sample < samples; sample++) {
+      const bool is_called = genome_copies(calls, i, sample) != GENOME_NO_CALL;
+      overlap.missing_calls += !is_called;
+      for (size_t which = 0; is_called && which < scores; which++)
+        called[sample * scores + which] += genome_is_in_score(score, i, which);
+    }
+  }
+  overlap.variants[GENOME_MATCHED] += overlap.variants[GENOME_FLIPPED];
+  for (size_t which = 0; which < scores; which++) {
+    const size_t least = genome_least_calls(score, which, share);
+    for (size_t at = which; at < samples * scores; at += scores)
+      overlap.has_enough[at] = called[at] >= least;
+  }
+  for (size_t sample = 0; sample < samples; sample++)
+    overlap.sparse_samples += memchr(overlap.has_enough + sample * scores, false, scores) != NULL;
+  free(called);
+  return overlap;
+}
+
+app_status genome_check_overlap(app_context *app, const genome_calls *calls,
+                                const genome_overlap *overlap, uint32_t share) {
+  const genome_score *score = calls->score;
+  const size_t *variants = overlap->variants;
+  app_note(app, "matched %zu of %zu variants", variants[GENOME_MATCHED], score->variant_count);
+  for (genome_outcome outcome = 0; outcome < GENOME_MATCHED; outcome++)
+    if (variants[outcome])
+      app_note(app, "  %zu %s", variants[outcome], OUTCOMES[outcome].words);
+  size_t *found = app_keep(app, app_zeroed(score->score_count + 1, sizeof *found));
+  for (size_t i = 0; i < score->variant_count; i++)
+    for (size_t which = 0; counts(calls->outcomes[i]) && which < score->score_count; which++)
+      found[which] += genome_is_in_score(score, i, which);
+  APP_TRY(genome_check_shares(app, score, found, share, "matched"));
+  /* A panel's overlap is judged later, for each score. */
+  if (!score->score_count && share && !variants[GENOME_MATCHED] && !variants[GENOME_FROM_REFERENCE])
+    return APP_FAIL(app, APP_FAILED, "no site of the panel matched; check the genome builds");
+  if (overlap->missing_calls)
+    app_note(app, "missing or conflicting calls add 0: there are %zu", overlap->missing_calls);
+  if (overlap->sparse_samples)
+    app_warn(app, "%zu of %zu samples have too few calls, and will score NA",
+             overlap->sparse_samples, calls->sample_count);
+  return APP_OK;
+}
+
+void genome_print_overlap_json(const genome_calls *calls, const genome_overlap *overlap,
+                               const he_params *params) {
   json_t *object = app_json_preset(params);
   app_json_set(object, "samples", app_json_number((double)calls->sample_count));
   app_json_set(object, "variants", app_json_number((double)calls->score->variant_count));
   for (genome_outcome outcome = GENOME_OUTCOMES; outcome-- > 0;)
-    app_json_set(object, OUTCOMES[outcome].key, app_json_number((double)counts.variants[outcome]));
-  app_json_set(object, "missing_calls", app_json_number((double)counts.missing_calls));
+    app_json_set(object, OUTCOMES[outcome].key,
+                 app_json_number((double)overlap->variants[outcome]));
+  app_json_set(object, "missing_calls", app_json_number((double)overlap->missing_calls));
   app_json_print(object);
 }

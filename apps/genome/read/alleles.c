@@ -29,6 +29,14 @@ bool genome_is_snp(const genome_variant *variant) {
   return strlen(variant->effect) == 1;
 }
 
+bool genome_is_unspecified(const char *text) {
+  return strcmp(text, "<*>") == 0 || strcmp(text, "<NON_REF>") == 0;
+}
+
+bool genome_may_flip(const genome_variant *variant, bool flip_strands) {
+  return *variant->others || flip_strands;
+}
+
 static bool begins_with(const char *text, allele start) {
   return start.length > 0 && strncasecmp(text, start.bases, start.length) == 0;
 }
@@ -61,8 +69,11 @@ int genome_fit_record(const genome_variant *variant, bool flipped, char *const *
   for (int i = 1; i < count; i++) {
     bool is_symbol = alleles[i][0] == '<';
     is_snp &= is_symbol || strlen(alleles[i]) == 1;
-    all_reference &= strcmp(alleles[i], "<*>") == 0 || strcmp(alleles[i], "<NON_REF>") == 0;
+    all_reference &= genome_is_unspecified(alleles[i]);
   }
+  /* Two ALTs may be the complements of a variant that is on the record's own strand. */
+  if (flipped && *variant->others && genome_fit_reference(variant, true, alleles[0]) < 0)
+    return GENOME_NO_FIT;
   for (const char *list = variant->others; list; list = rest_of(list)) {
     allele other = first_allele(list, flipped);
     bool wants_snp = effect.length == 1 && other.length <= 1;
@@ -74,7 +85,7 @@ int genome_fit_record(const genome_variant *variant, bool flipped, char *const *
       index = index == 1 ? 0 : index == 0 ? count : index;
     } else if (other.length > 0) {
       index = fit_pair(effect, other, alleles, count);
-    } else if (is_snp == wants_snp && !flipped) {
+    } else if (is_snp == wants_snp) {
       index = find(effect, "", alleles, count);
     }
     if (index != GENOME_NO_FIT)
@@ -96,10 +107,12 @@ int genome_fit_letters(const genome_variant *variant, bool flipped, const char *
   allele effect = first_allele(variant->effect, flipped);
   char effect_letter = letter_of(effect, first_allele(variant->others, flipped));
   int copies = 0;
+  bool is_mixed = false;
   for (; *letters; letters++) {
     int letter = toupper((unsigned char)*letters);
     bool fits = letter == effect_letter;
     copies += fits;
+    is_mixed |= letters[1] && toupper((unsigned char)letters[1]) != letter;
     if (!*variant->others)
       fits |= strchr("ACGT", letter) && strchr("ACGT", effect_letter);
     for (const char *list = variant->others; list && *list; list = rest_of(list))
@@ -107,7 +120,8 @@ int genome_fit_letters(const genome_variant *variant, bool flipped, const char *
     if (!fits)
       return GENOME_NO_FIT;
   }
-  return copies;
+  /* Two different letters are both of the site's alleles, so one must be the effect allele. */
+  return is_mixed && copies == 0 && !*variant->others ? GENOME_NO_FIT : copies;
 }
 
 int genome_fit_reference(const genome_variant *variant, bool flipped, const char *bases) {
@@ -121,5 +135,26 @@ int genome_fit_reference(const genome_variant *variant, bool flipped, const char
       return GENOME_NO_FIT;
     is_other |= begins_with(bases, other);
   }
+  if (is_effect && is_other && variant->reference != GENOME_EITHER)
+    return variant->reference == GENOME_EFFECT;
   return is_effect == is_other ? GENOME_NO_FIT : is_effect;
+}
+
+static bool is_listed(allele sought, const char *list) {
+  for (; list; list = rest_of(list))
+    if (first_allele(list, false).length == sought.length && begins_with(list, sought))
+      return true;
+  return false;
+}
+
+bool genome_fit_site(const genome_variant *variant, bool flipped, const genome_variant *site) {
+  const bool is_snp = genome_is_snp(variant);
+  if ((flipped && !is_snp) || !is_listed(first_allele(variant->effect, flipped), site->effect))
+    return false;
+  if (!*variant->others || !*site->others)
+    return is_snp == genome_is_snp(site);
+  for (const char *list = variant->others; list; list = rest_of(list))
+    if (is_listed(first_allele(list, flipped), site->others))
+      return true;
+  return false;
 }

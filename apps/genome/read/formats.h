@@ -7,6 +7,6 @@
 
 bool genome_read_vcf(genome_calls *calls, csv_lines *lines);
 bool genome_read_bcf(genome_calls *calls, genome_source *source, csv_report *report);
-bool genome_read_23andme(genome_calls *calls, csv_lines *lines);
+bool genome_read_chip(genome_calls *calls, csv_lines *lines);
 
 #endif

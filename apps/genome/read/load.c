@@ -1,11 +1,7 @@
 #include "genome/read/load.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "genome/read/formats.h"
-
-enum { MAX_LINE_BYTES = 256 << 20 };
+#include "genome/read/header.h"
 
 /* A file that does not name its build may still give it away. */
 static bool check_positions(const genome_calls *calls, csv_report *report) {
@@ -16,36 +12,49 @@ static bool check_positions(const genome_calls *calls, csv_report *report) {
                   calls->moved, calls->moved + calls->agreeing);
 }
 
-static bool is_vcf(csv_lines *lines, bool *out) {
-  csv_status status = CSV_OK;
-  *out = false;
-  csv_lines_mark(lines);
-  while (!*out && (status = csv_lines_next(lines)) == CSV_OK)
-    *out = strncasecmp(lines->line.bytes, "##fileformat=VCF", 16) == 0 ||
-           strncasecmp(lines->line.bytes, "#CHROM\t", 7) == 0;
-  csv_lines_release(lines);
-  return status != CSV_FAILED;
+static void mark_gaps(genome_calls *calls) {
+  for (size_t i = 0; i < calls->score->variant_count; i++) {
+    bool is_gap =
+        calls->outcomes[i] == GENOME_ABSENT && genome_place_key(calls->score->variants[i].place);
+    for (size_t sample = 0; is_gap && sample < calls->sample_count; sample++)
+      is_gap = *genome_call_of(calls, i, sample) == GENOME_UNSEEN;
+    if (is_gap)
+      calls->outcomes[i] = GENOME_UNSEQUENCED;
+  }
 }
 
-bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report) {
+static bool finish(genome_calls *calls, csv_report *report) {
+  if (calls->is_gvcf && !genome_builds_differ(calls))
+    mark_gaps(calls);
+  return check_positions(calls, report) && genome_calls_check_strands(calls, report);
+}
+
+static bool read_text(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report) {
   csv_lines lines = {.read = read,
                      .source = source,
                      .encoding = calls->encoding,
-                     .max_line_bytes = MAX_LINE_BYTES,
+                     .max_line_bytes = GENOME_MAX_LINE_BYTES,
                      .report = report};
-  bool vcf_text;
-  bool done = is_vcf(&lines, &vcf_text) &&
-              (vcf_text ? genome_read_vcf(calls, &lines) : genome_read_23andme(calls, &lines));
+  bool is_vcf;
+  bool done = genome_is_vcf(&is_vcf, &lines) &&
+              (is_vcf ? genome_read_vcf(calls, &lines) : genome_read_chip(calls, &lines));
   csv_lines_clear(&lines);
-  return done && check_positions(calls, report);
+  return done;
 }
 
-bool genome_calls_load(genome_calls *calls, const char *path, csv_report *report) {
-  genome_source source;
-  bool done =
-      genome_source_open(&source, path, report) &&
-      (source.bcf ? genome_read_bcf(calls, &source, report) && check_positions(calls, report)
-                  : genome_calls_read(calls, genome_source_read, &source, report));
-  genome_source_close(&source);
-  return done;
+bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report) {
+  return read_text(calls, read, source, report) && finish(calls, report);
+}
+
+bool genome_calls_load(genome_calls *calls, const char *const *paths, size_t count,
+                       csv_report *report) {
+  bool done = true;
+  for (size_t i = 0; done && i < count; i++) {
+    genome_source source;
+    done = genome_source_open(&source, paths[i], report) &&
+           (source.bcf ? genome_read_bcf(calls, &source, report)
+                       : read_text(calls, genome_source_read, &source, report));
+    genome_source_close(&source);
+  }
+  return done && finish(calls, report);
 }

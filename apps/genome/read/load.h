@@ -4,9 +4,11 @@
 
 #include "genome/read/calls.h"
 
-/* Reads VCF, BCF or 23andMe text, plain or gzipped. Clear the calls after a failure too. */
-bool genome_calls_load(genome_calls *calls, const char *path, csv_report *report);
-/* The same for the two that are text. */
+/* Reads files of the same samples: VCF, BCF or a chip's text, plain or gzipped. Clear the calls
+ * after a failure too. */
+bool genome_calls_load(genome_calls *calls, const char *const *paths, size_t count,
+                       csv_report *report);
+/* The same for one that is text. */
 bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report);
 /* Counts the variants that were absent as homozygous for the allele that a FASTA file has. */
 bool genome_calls_fill(genome_calls *calls, const char *path, csv_report *report);

@@ -21,6 +21,15 @@ static const struct {
     {"T2T-CHM13", 248387328, {"CHM13"}},
 };
 
+uint64_t genome_place_key(genome_place place) {
+  bool known = place.chromosome && place.position;
+  return known ? (uint64_t)1 << 63 | (uint64_t)place.chromosome << 32 | place.position : 0;
+}
+
+bool genome_has_single_copy(unsigned chromosome) {
+  return chromosome == CHROMOSOME_Y || chromosome == CHROMOSOME_MT;
+}
+
 unsigned genome_chromosome(const char *name) {
   static const struct {
     const char *name;

@@ -13,6 +13,11 @@ typedef struct {
   uint32_t position; /* from 1 */
 } genome_place;
 
+/* In the order of the genome, and above any rsID; 0 if the place is not known. */
+uint64_t genome_place_key(genome_place place);
+/* Y and MT. */
+bool genome_has_single_copy(unsigned chromosome);
+
 /* The same number for "1", "chr1" and "NC_000001.11"; 0 for a patch or any other contig. */
 unsigned genome_chromosome(const char *name);
 /* False unless the text is a whole number that a position can be. */

@@ -54,14 +54,27 @@ static bool find_chromosomes(const char **names, const genome_calls *calls, cons
       return CSV_FAIL(report, 0, 0,
                       "the genome builds differ: the reference is %s and the score is on %s", build,
                       expected);
-    /* Silence means the reference only on a chromosome that the file covers, in the same build. */
-    if (calls->has_records[genome_chromosome(name)] && !genome_builds_differ(calls))
+    if (!genome_builds_differ(calls))
       names[genome_chromosome(name)] = name;
   }
   names[0] = NULL;
-  /* The file does not tell who has a Y chromosome. */
-  names[CHROMOSOME_Y] = NULL;
   return true;
+}
+
+/* Silence means the reference only on a chromosome that the file covers, and never in a gVCF, whose
+ * gaps were not sequenced. Nor does it tell who has a Y chromosome. */
+static void settle_samples(genome_calls *calls, size_t at, bool is_effect) {
+  const unsigned chromosome = calls->score->variants[at].place.chromosome;
+  const bool trusts_silence =
+      !calls->is_gvcf && calls->has_records[chromosome] && chromosome != CHROMOSOME_Y;
+  calls->sites[at].effect_is_reference = is_effect;
+  for (size_t sample = 0; sample < calls->sample_count; sample++) {
+    const genome_call call = *genome_call_of(calls, at, sample);
+    if (call == GENOME_COVERED || (call == GENOME_UNSEEN && trusts_silence)) {
+      genome_calls_set(calls, at, sample, chromosome, is_effect * GENOME_COPY, 1);
+      calls->outcomes[at] = calls->is_gvcf ? GENOME_MATCHED : GENOME_FROM_REFERENCE;
+    }
+  }
 }
 
 static bool fill_variant(genome_calls *calls, size_t at, const faidx_t *index, const char *name) {
@@ -74,34 +87,33 @@ static bool fill_variant(genome_calls *calls, size_t at, const faidx_t *index, c
   char *bases = faidx_fetch_seq64(index, name, start, end, &length);
   if (!bases)
     return false;
-  int is_effect = genome_fit_reference(variant, false, bases);
-  if (is_effect == GENOME_NO_FIT && calls->flip_strands)
-    is_effect = genome_fit_reference(variant, true, bases);
+  const int forward = genome_fit_reference(variant, false, bases),
+            flipped = genome_fit_reference(variant, true, bases);
   free(bases);
-  if (is_effect == GENOME_NO_FIT)
+  /* A lone effect allele that complements the reference may be the reference, or its ALT. */
+  if ((forward == GENOME_NO_FIT && flipped == GENOME_NO_FIT) ||
+      (!*variant->others && calls->flip_strands && flipped == 1))
     return true;
-  calls->outcomes[at] = GENOME_FROM_REFERENCE;
-  calls->sites[at].effect_is_reference = is_effect;
-  for (size_t sample = 0; sample < calls->sample_count; sample++)
-    if (calls->cells[at * calls->sample_count + sample].doubted)
-      calls->outcomes[at] = GENOME_UNCLEAR_REFERENCE;
-    else
-      genome_calls_set(calls, at, sample, variant->place.chromosome, is_effect, 1);
+  ++*(forward == GENOME_NO_FIT ? &calls->flipped_bases : &calls->forward_bases);
+  settle_samples(calls, at, (forward == GENOME_NO_FIT ? flipped : forward) == 1);
   return true;
 }
 
 bool genome_calls_fill(genome_calls *calls, const char *path, csv_report *report) {
   report->file = path;
+  if (calls->is_chip) {
+    csv_note(report, 0, "it is not used, since a site that a chip does not test is unknown");
+    return true;
+  }
   faidx_t *index = open_reference(path, report);
   if (!index)
     return false;
   const char *names[CHROMOSOME_MT + 1] = {0};
   bool done = find_chromosomes(names, calls, index, report);
   for (size_t i = 0; done && i < calls->score->variant_count; i++)
-    if (calls->outcomes[i] == GENOME_ABSENT ||
-        (calls->outcomes[i] == GENOME_OTHER_ALLELES && !calls->is_chip))
+    if (calls->outcomes[i] == GENOME_ABSENT || calls->outcomes[i] == GENOME_OTHER_ALLELES)
       done = fill_variant(calls, i, index, names[calls->score->variants[i].place.chromosome]) ||
              CSV_FAIL(report, 0, 0, "it is truncated, or its .fai index is out of date");
   fai_destroy(index);
-  return done;
+  return done && genome_calls_check_strands(calls, report);
 }
