@@ -124,8 +124,10 @@ static he_status write_chunk(he_evaluator *ev, he_encoder *encoder) {
     const size_t bits = schema->columns[i].bits;
     he_chunk_put_missing(&encoder->payload, encoder->missing + i * encoder->chunk_rows,
                          encoder->rows);
-    HE_TRY(he_plain_encrypt(ev, &encoder->payload, encoder->key, plain,
-                            he_blocks_for(encoder->rows, slots) * bits));
+    const size_t start = encoder->payload.size, count = he_blocks_for(encoder->rows, slots) * bits;
+    HE_TRY(he_plain_encrypt(ev, &encoder->payload, encoder->key, plain, count));
+    if (encoder->plain_bytes / encoder->chunk_rows > HE_LONG_ROW_BITS)
+      he_bits_shorten(&encoder->payload, start, count, &schema->params);
     plain += bits * encoder->chunk_rows;
     ev->work.progress_from += ev->work.progress_width;
   }

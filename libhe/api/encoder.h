@@ -5,6 +5,10 @@
 #include "api/evaluator.h"
 #include "table/writer.h"
 
+/* A longer row is stored short: it is for tallies whose weights are 1 or -1, and those have noise to
+ * spare. */
+enum { HE_LONG_ROW_BITS = 1 << 20 };
+
 typedef struct {
   bool lags, has_above;
   mpz_t above; /* the cell that a lag gives to the next row */

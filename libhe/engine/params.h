@@ -17,6 +17,7 @@ typedef enum {
   HE_PACKED_PUBLIC = 2,      /* fresh from the public key */
   HE_PACKED_FINE_SECRET = 3, /* the same two at a fine scale, which tallies can sum */
   HE_PACKED_FINE_PUBLIC = 4,
+  HE_PACKED_SHORT = 5, /* HE_PACKED_FINE_SECRET in an eighth less room, with more noise */
   HE_PACKINGS
 } he_packing;
 
@@ -78,6 +79,8 @@ struct he_engine {
   size_t (*attacks)(const he_params *params, he_attack out[HE_MAX_ATTACKS]);
   /* The size of `count` bits, which is at least 1 and below 2^32. */
   uint64_t (*packed_bytes)(const he_params *params, he_packing packing, uint64_t count);
+  /* Turns a run of HE_PACKED_FINE_SECRET into HE_PACKED_SHORT, in place. NULL if it has neither. */
+  void (*shorten)(uint8_t *packed, size_t count);
 };
 
 /* A run of encrypted bits, as stored. `bytes` has the size that packed_bytes gives. */

@@ -54,6 +54,14 @@ uint8_t *he_bits_begin(he_buffer *out, const he_params *params, he_packing packi
                         bounds_only ? 0 : params->engine->packed_bytes(params, packing, count));
 }
 
+void he_bits_shorten(he_buffer *out, size_t start, size_t count, const he_params *params) {
+  if (out->bytes[start] != HE_PACKED_FINE_SECRET)
+    return;
+  out->size = start;
+  /* It is smaller, so the buffer stays where it is. */
+  params->engine->shorten(he_bits_begin(out, params, HE_PACKED_SHORT, count, false), count);
+}
+
 void he_bits_write(he_buffer *out, const he_bits *bits, const he_params *params) {
   const he_packed *packed = &bits->packed;
   he_buffer_put_u8(out, (uint8_t)packed->packing);

@@ -17,6 +17,9 @@ enum {
  * public key's is far lower, since bits that share a mask share noise. */
 enum { HE_LATTICE_SECRET_TALLY_SQUARES = 1 << 18, HE_LATTICE_PUBLIC_TALLY_SQUARES = 700 };
 
+/* Rounding a short run's bodies adds 21.5 to a variance of 16.01, and is no heavier in its tail. */
+enum { HE_LATTICE_SHORT_DEVIATION = 100352, HE_LATTICE_SHORT_TALLY_SQUARES = 110000 };
+
 /* The most that the sum of an adder's inputs, and that any wire, may carry: 230 and 300 times the
  * variance of a bootstrap's output. Standard deviations again, rounded down. */
 enum { HE_LATTICE_ADDER_BUDGET = 32909679, HE_LATTICE_WIRE_BUDGET = 37585502 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/lattice/noise.h"
+#include "engine/lattice/runs.h"
 #include "engine/lattice/server.h"
 #include "engine/lattice/shape.h"
 
@@ -107,6 +108,9 @@ static he_status derive(he_params *params, he_error *error) {
                    HE_LATTICE_SECRET_TALLY_SQUARES);
   set_fine_packing(params, HE_PUBLIC_KEY, HE_PACKED_FINE_PUBLIC, HE_LATTICE_FINE_PUBLIC_DEVIATION,
                    HE_LATTICE_PUBLIC_TALLY_SQUARES);
+  params->fresh[HE_PACKED_SHORT] = HE_LATTICE_SHORT_DEVIATION;
+  params->tally[HE_PACKED_SHORT] = params->tally[HE_PACKED_FINE_SECRET];
+  params->tally[HE_PACKED_SHORT].most_squares = HE_LATTICE_SHORT_TALLY_SQUARES;
   params->threshold_bits = he_lattice_bound_bits(params, HE_LATTICE_ADDER_BUDGET);
   params->limit_bits = he_lattice_bound_bits(params, HE_LATTICE_WIRE_BUDGET);
   return HE_OK;
@@ -139,6 +143,8 @@ static uint64_t packed_bytes(const he_params *params, he_packing packing, uint64
   case HE_PACKED_SECRET:
   case HE_PACKED_FINE_SECRET:
     return HE_SEED_BYTES + 4 * count;
+  case HE_PACKED_SHORT:
+    return HE_SEED_BYTES + (HE_LATTICE_SHORT_BITS * count + 7) / 8;
   case HE_PACKED_PUBLIC:
     return blocks * HE_LATTICE_MASK_BYTES + 4 * count;
   case HE_PACKED_FINE_PUBLIC:
@@ -156,4 +162,5 @@ const he_engine he_lattice_engine = {.name = "lattice",
                                      .derive = derive,
                                      .number = number,
                                      .attacks = attacks,
-                                     .packed_bytes = packed_bytes};
+                                     .packed_bytes = packed_bytes,
+                                     .shorten = he_lattice_shorten};

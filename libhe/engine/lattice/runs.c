@@ -41,7 +41,7 @@ size_t he_lattice_public_block_at(he_packing packing, size_t block) {
 
 static void read_block(he_lattice_run_reader *reader, const he_packed *run, size_t block) {
   uint32_t mask[HE_LATTICE_LARGE];
-  if (run->packing == HE_PACKED_FINE_SECRET)
+  if (he_lattice_is_fine_secret(run->packing))
     expand(mask, reader, run, HE_LATTICE_STREAM_BLOCK_MASK, block);
   else
     he_lattice_load_words(mask, run->bytes + he_lattice_public_block_at(run->packing, block),
@@ -55,13 +55,32 @@ static void read_block(he_lattice_run_reader *reader, const he_packed *run, size
   reader->block = block;
 }
 
+enum { DROPPED_BITS = 32 - HE_LATTICE_SHORT_BITS };
+
+static uint32_t short_body(const uint8_t *packed, size_t index) {
+  const size_t at = index * HE_LATTICE_SHORT_BITS;
+  return he_load_u32(packed + HE_SEED_BYTES + at / 8) >> at % 8 << DROPPED_BITS;
+}
+
+/* Halves go to the even side, since a bias would add up in a tally. */
+void he_lattice_shorten(uint8_t *packed, size_t count) {
+  uint8_t *bodies = packed + HE_SEED_BYTES;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t body = he_load_u32(bodies + 4 * i);
+    const uint32_t kept =
+        (body + (1 << (DROPPED_BITS - 1)) - 1 + (body >> DROPPED_BITS & 1)) >> DROPPED_BITS;
+    const size_t at = i * HE_LATTICE_SHORT_BITS;
+    he_store_u32(bodies + at / 8, kept << at % 8 | (at % 8 ? bodies[at / 8] : 0));
+  }
+}
+
 static void add_coefficient(he_lattice_bit *sum, he_lattice_run_reader *reader,
                             const he_packed *run, size_t index, int32_t weight) {
   const size_t block = index / N, coefficient = index % N;
   if (reader->run != run || reader->block != block)
     read_block(reader, run, block);
   size_t body_at = HE_SEED_BYTES + 4 * index;
-  if (run->packing != HE_PACKED_FINE_SECRET) {
+  if (!he_lattice_is_fine_secret(run->packing)) {
     const size_t signs_at = he_lattice_public_block_at(run->packing, block) + HE_LATTICE_MASK_BYTES;
     body_at = signs_at + sign_bytes(run->packing) + 4 * coefficient;
     if (sign_bytes(run->packing) && run->bytes[signs_at + coefficient / 8] >> coefficient % 8 & 1)
@@ -69,7 +88,9 @@ static void add_coefficient(he_lattice_bit *sum, he_lattice_run_reader *reader,
   }
   for (size_t p = 0; p < HE_TORUS_RANK; p++)
     add_times(sum->mask + p * N, reader->slices[p] + N - 1 - coefficient, N, weight);
-  sum->body += (uint32_t)weight * he_load_u32(run->bytes + body_at);
+  const uint32_t body = run->packing == HE_PACKED_SHORT ? short_body(run->bytes, index)
+                                                        : he_load_u32(run->bytes + body_at);
+  sum->body += (uint32_t)weight * body;
 }
 
 void he_lattice_add_stored(he_lattice_bit *sum, he_lattice_run_reader *reader, const he_packed *run,

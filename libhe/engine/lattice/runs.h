@@ -25,6 +25,9 @@ void he_lattice_add_stored(he_lattice_bit *sum, he_lattice_run_reader *reader, c
 void he_lattice_unpack(he_lattice_bit *bit, he_lattice_run_reader *reader, const he_packed *run,
                        size_t index);
 
+/* As he_engine's `shorten`. */
+void he_lattice_shorten(uint8_t *packed, size_t count);
+
 /* Where a block begins in a run from the public key. */
 size_t he_lattice_public_block_at(he_packing packing, size_t block);
 

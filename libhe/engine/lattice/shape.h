@@ -40,9 +40,16 @@ enum { HE_LATTICE_QUARTER = 1 << 30, HE_LATTICE_EIGHTH = 1 << 29 };
 /* A fresh bit m is the phase m/2^F, so that many can be summed before the phase wraps. */
 enum { HE_LATTICE_SECRET_FINE_BITS = 16, HE_LATTICE_PUBLIC_FINE_BITS = 12 };
 
+/* A short run keeps the top 28 bits of each body. */
+enum { HE_LATTICE_SHORT_BITS = 28 };
+
+static inline bool he_lattice_is_fine_secret(he_packing packing) {
+  return packing == HE_PACKED_FINE_SECRET || packing == HE_PACKED_SHORT;
+}
+
 /* F, for a run. Fresh bits of format 1 are at the scale of results. */
 static inline unsigned he_lattice_scale_bits(he_packing packing) {
-  return packing == HE_PACKED_FINE_SECRET   ? HE_LATTICE_SECRET_FINE_BITS
+  return he_lattice_is_fine_secret(packing) ? HE_LATTICE_SECRET_FINE_BITS
          : packing == HE_PACKED_FINE_PUBLIC ? HE_LATTICE_PUBLIC_FINE_BITS
                                             : 2;
 }
