@@ -35,6 +35,8 @@ static const study studies[] = {
      "day"},
     {"day", "the mean of a whole day of heartbeats, by each scheme", study_day,
      .only_if_named = true},
+    {"genome", "he-genome on a million variants, and on a panel of five million", study_genome,
+     .only_if_named = true},
     {"security", "check the security estimate by breaking fresh keys", study_security,
      .only_if_named = true},
     {0}};

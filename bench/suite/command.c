@@ -11,8 +11,8 @@ char *suite_find_he(bench_session *bench) {
   return he;
 }
 
-bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
-                       const char *const *arguments, unsigned threads) {
+char *suite_command_output(bench_session *bench, double *peak_bytes, const char *const *command,
+                           const char *const *arguments, unsigned threads) {
   const char *words[MOST_ARGUMENTS] = {"time", "--append", "--output=/dev/stdout",
                                        "--format=peak %M"};
   size_t count = 4;
@@ -27,10 +27,26 @@ bool suite_run_command(bench_session *bench, double *peak_bytes, const char *con
   char *output = bench_program_run(bench, words);
   const char *peak = output ? strstr(output, "peak ") : NULL;
   *peak_bytes = peak ? 1024 * strtod(peak + strlen("peak "), NULL) : NAN;
+  free(option);
+  return output;
+}
+
+bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
+                       const char *const *arguments, unsigned threads) {
+  char *output = suite_command_output(bench, peak_bytes, command, arguments, threads);
   const bool ok = output != NULL;
   free(output);
-  free(option);
   return ok;
+}
+
+char *suite_folder_new(bench_session *bench) {
+  const char *temporary = getenv("TMPDIR");
+  char *folder = app_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+  if (mkdtemp(folder))
+    return folder;
+  bench_record_failure(bench, "cannot make %s: %m", folder);
+  free(folder);
+  return NULL;
 }
 
 static he_status encrypt_rows(suite_column *column, he_encoder *encoder) {
@@ -73,13 +89,9 @@ bool suite_column_make(bench_session *bench, suite_column *out, const char *pres
     return false;
   bench_progress(bench, "encrypting %s rows on %s", bench_label_of((double)rows, BENCH_PLAIN).text,
                  preset);
-  const char *temporary = getenv("TMPDIR");
-  char *folder = app_format("%s/he-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder)) {
-    bench_record_failure(bench, "cannot make %s: %m", folder);
-    free(folder);
+  char *folder = suite_folder_new(bench);
+  if (!folder)
     return false;
-  }
   out->folder = folder;
   out->key_path = app_format("%s/eval.key", folder);
   out->input_path = app_format("%s/rr.he", folder);

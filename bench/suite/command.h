@@ -10,6 +10,11 @@ enum { SUITE_COMMAND_WORDS = 8 };
  * memory that it held: Linux would count our own size in the peak of a direct child. */
 bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
                        const char *const *arguments, unsigned threads);
+/* The same, but gives what it printed, to free; NULL after a failure. */
+char *suite_command_output(bench_session *bench, double *peak_bytes, const char *const *command,
+                           const char *const *arguments, unsigned threads);
+/* The path of a new temporary folder, to free; NULL after a failure. */
+char *suite_folder_new(bench_session *bench);
 /* The path of `he`, to free; NULL after a failure. */
 char *suite_find_he(bench_session *bench);
 
