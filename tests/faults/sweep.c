@@ -19,6 +19,7 @@ typedef struct {
   he_encoder *encoder;
   he_table *tables[3];
   he_job *job;
+  he_weights *weights;
   void *bytes;
   size_t size;
   int64_t answer;
@@ -27,6 +28,7 @@ typedef struct {
 static void clear_handles(handles *d) {
   he_evaluator_free(d->ev);
   he_job_free(d->job);
+  he_weights_free(d->weights);
   he_encoder_free(d->encoder);
   he_params_free(d->params);
   for (size_t i = 0; i < 4; i++)
@@ -194,10 +196,29 @@ static he_status store_typed_columns(handles *d) {
   return HE_OK;
 }
 
+/* 3 times 2.3 is 7, rounded. */
+static he_status weigh_rows(handles *d) {
+  static const mp_limb_t values[] = {3, 23};
+  mpz_t three, weight;
+  const mpz_srcptr cell = mpz_roinit_n(three, &values[0], 1);
+  HE_TRY(he_encoder_new(d->ev, &d->encoder, d->given->secret, NULL, "g", NULL));
+  HE_TRY(he_encoder_add_column(d->ev, d->encoder, "a", "u2", NULL));
+  HE_TRY(he_encoder_attach(d->ev, d->encoder, "sites", 5));
+  HE_TRY(he_encoder_add_row(d->ev, d->encoder, "p", &cell, 1));
+  HE_TRY(he_encoder_finish(d->ev, &d->tables[0], d->encoder));
+  HE_TRY(he_table_attachment(d->ev, &d->bytes, &d->size, d->tables[0]));
+  HE_TRY(he_weights_new(d->ev, &d->weights, 1));
+  HE_TRY(he_weights_add(d->ev, d->weights, 0, 2, mpz_roinit_n(weight, &values[1], 1)));
+  const he_weighted_sum sum = {.name = "s", .weights = d->weights};
+  HE_TRY(he_table_weigh_cost(d->ev, &d->cost, d->tables[0], &sum, 1));
+  HE_TRY(he_table_weigh(d->ev, &d->tables[1], "out.he", "kept", d->tables[0], &sum, 1));
+  return he_table_decrypt(d->ev, d->given->secret, d->tables[1], add_up, &d->answer);
+}
+
 /* Each answers 7. */
 static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
     make_keys, operate_and_store, run_program,         run_bristol, fold_rows,
-    map_rows,  estimate_rows,     store_typed_columns, rank_rows};
+    map_rows,  estimate_rows,     store_typed_columns, rank_rows,   weigh_rows};
 
 static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();

@@ -4,7 +4,7 @@
 
 #include "faults/faults.h"
 
-enum { SCENARIO_COUNT = 9 };
+enum { SCENARIO_COUNT = 10 };
 
 /* Tries every `stride`th fault, from a random one of the first. */
 void sweep(int party_kind, int scenario, fault_kind kind, long stride);

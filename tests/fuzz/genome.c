@@ -1,10 +1,11 @@
-/* Scoring files, and genotypes as 23andMe text. */
+/* Scoring files, and genotypes as a chip's text. */
 #include "targets.h"
 
 #ifdef HAVE_GENOME
 #include <string.h>
 
 #include "genome/read/load.h"
+#include "genome/read/score.h"
 
 static bool read_score(genome_score *score, const void *bytes, size_t size) {
   FILE *stream = fuzz_stream(bytes, size);
@@ -18,8 +19,8 @@ static bool read_score(genome_score *score, const void *bytes, size_t size) {
 bool fuzz_score(const uint8_t *bytes, size_t size) {
   genome_score score = {0};
   const bool accepted = read_score(&score, bytes, size);
-  for (size_t i = 0; accepted && i < score.term_count; i++)
-    promise(score.terms[i].variant < score.variant_count);
+  for (size_t i = 0; accepted && i < score.variant_count; i++)
+    promise(score.variants[i].first_term + genome_terms_of(&score.variants[i]) <= score.term_count);
   genome_score_clear(&score);
   return accepted;
 }
@@ -31,7 +32,7 @@ static bool read_calls(genome_calls calls, const uint8_t *bytes, size_t size) {
   promise(accepted || report.message[0]);
   for (size_t variant = 0; accepted && variant < calls.score->variant_count; variant++)
     for (size_t sample = 0; sample < calls.sample_count; sample++)
-      promise(genome_copies(&calls, variant, sample) <= GENOME_NO_CALL);
+      promise(genome_copies(&calls, variant, sample) % GENOME_COPY == 0);
   genome_calls_clear(&calls);
   (void)fclose(stream);
   return accepted;

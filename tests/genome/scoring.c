@@ -23,10 +23,21 @@ outcome score_dosages(const char *score, const char *options) {
       score, options);
 }
 
-const char *scores_of(const char *score, const char *genotypes_and_options, const char *options) {
-  succeed(encrypt_genotypes(score, genotypes_and_options));
+const char *later_scores_of(const char *score, const char *options) {
   succeed(score_dosages(score, options));
   return succeed(shell("he decrypt --key k/secret.key scores.he")).out;
+}
+
+const char *scores_of(const char *score, const char *genotypes_and_options, const char *options) {
+  succeed(encrypt_genotypes(score, genotypes_and_options));
+  return later_scores_of(score, options);
+}
+
+const char *panel_scores_of(const char *panel, const char *genotypes_and_options, const char *score,
+                            const char *options) {
+  succeed(shell("he-genome encrypt --key k/secret.key --out dosages.he --panel %s %s", panel,
+                genotypes_and_options));
+  return later_scores_of(score, options);
 }
 
 void assert_refused(outcome run, int status, const char *message, const char *path) {

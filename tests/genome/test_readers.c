@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "genome/read/load.h"
+#include "genome/read/score.h"
 #include "support/test.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -22,7 +23,7 @@
 #define SECOND CALLS("0/1\t1/1\t0/0")
 #define CNV AT_5 "A\t<CNV>\t.\t.\t.\tCN\t3\t2\t2\n"
 
-enum { FLIP = 1, BY_RSID = 2, REFERENCE = 4 };
+enum { FLIP = 1, BY_RSID = 2, REFERENCE = 4, DOSAGES = 8, KEEP_FILTERED = 16, TWO_FILES = 32, BCF_TOO = 64 };
 
 typedef struct {
   const char *score, *genotypes;
@@ -30,18 +31,57 @@ typedef struct {
   unsigned flags;
 } example;
 
+/* A fraction is in brackets. */
+static void print_copies(char *out, unsigned copies) {
+  if (copies % GENOME_COPY)
+    sprintf(out + strlen(out), "(%g)", (double)copies / GENOME_COPY);
+  else
+    out[strlen(out)] = "012."[copies / GENOME_COPY];
+}
+
 static const char *read_files(const char *genotypes, unsigned flags) {
   static csv_report report;
   report = (csv_report){0};
   genome_score score = {0};
-  genome_calls calls = {.score = &score, .flip_strands = flags & FLIP, .by_rsid = flags & BY_RSID};
-  if (genome_score_load(&score, "s", &report) && genome_calls_load(&calls, genotypes, &report) &&
+  genome_calls calls = {.score = &score,
+                        .flip_strands = flags & FLIP,
+                        .by_rsid = flags & BY_RSID,
+                        .prefers_dosages = flags & DOSAGES,
+                        .keeps_filtered = flags & KEEP_FILTERED};
+  const char *paths[] = {genotypes, "second"};
+  if (genome_score_load(&score, "s", &report) &&
+      genome_calls_load(&calls, paths, flags & TWO_FILES ? 2 : 1, &report) &&
       (!(flags & REFERENCE) || genome_calls_fill(&calls, "r", &report)))
     for (size_t i = 0; i < calls.sample_count; i++)
-      report.message[i] = "012."[genome_copies(&calls, 0, i)];
+      print_copies(report.message, genome_copies(&calls, 0, i));
   genome_calls_clear(&calls);
   genome_score_clear(&score);
   return report.message;
+}
+
+static void convert(const char *from, const char *to, const char *mode) {
+  htsFile *in = hts_open(from, "r"), *out = hts_open(to, mode);
+  bcf_hdr_t *header = bcf_hdr_read(in);
+  bcf1_t *record = bcf_init();
+  ck_assert_int_eq(bcf_hdr_write(out, header), 0);
+  while (bcf_read(in, header, record) == 0)
+    ck_assert_int_eq(bcf_write(out, header, record), 0);
+  bcf_destroy(record);
+  bcf_hdr_destroy(header);
+  hts_close(in);
+  hts_close(out);
+}
+
+/* With the header lines that BCF needs, so that the fields have their true types. */
+static const char *read_as_bcf(unsigned flags) {
+  write_text("lines", "##contig=<ID=1>\n##contig=<ID=X>\n##FILTER=<ID=q10>\n##FILTER=<ID=GENOTYPED>\n"
+                      "##INFO=<ID=END,Number=1,Type=Integer>\n##INFO=<ID=SVLEN,Number=A,Type=Integer>\n"
+                      "##FORMAT=<ID=GT,Number=1,Type=String>\n##FORMAT=<ID=FT,Number=1,Type=String>\n"
+                      "##FORMAT=<ID=DS,Number=A,Type=Float>\n##FORMAT=<ID=DP,Number=1,Type=Integer>\n"
+                      "##FORMAT=<ID=GQ,Number=1,Type=Float>\n##FORMAT=<ID=LEN,Number=1,Type=Integer>\n");
+  shell("sed '1r lines' g > declared");
+  convert("declared", "b", "wb");
+  return read_files("b", flags);
 }
 
 static void check_examples(const example *examples, size_t count, bool refused) {
@@ -52,6 +92,9 @@ static void check_examples(const example *examples, size_t count, bool refused) 
     const char *got = read_files("g", each->flags);
     require(refused ? strstr(got, each->expected) != NULL : strcmp(got, each->expected) == 0,
             "%s%s gave %s, not %s", each->score, each->genotypes, got, each->expected);
+    if (each->flags & BCF_TOO)
+      require(strcmp(got = read_as_bcf(each->flags), each->expected) == 0, "%s as BCF gave %s",
+              each->genotypes, got);
   }
 }
 
@@ -69,8 +112,12 @@ START_TEST(vcf_records_give_their_copies) {
       {SNP, VCF "1\t6\trs10\tA\tG" ALL, "...", 0},
       {SNP, VCF "2\t900\trs1\tA\tG" ALL, "012", BY_RSID},
       {SNP, VCF AT_5 "A\tC" ALL, "...", FLIP},
-      {SNP, VCF AT_5 "T\tC" ALL, "...", 0},
-      {SNP, VCF AT_5 "T\tC" ALL, "012", FLIP},
+      {SNP, VCF AT_5 "T\tC" ALL, "012", 0},
+      {SITE("G\t"), VCF AT_5 "T\tC" ALL, "...", 0},
+      {SITE("G\t"), VCF AT_5 "T\tC" ALL, "012", FLIP},
+      {SITE("G\tT"), VCF AT_5 "T\tA,C" CALLS("1/2\t2/2\t0/0"), "...", FLIP},
+      {SNP, VCF AT_5 "A\tG,<NON_REF>" CALLS("0/2\t0/1\t2/2"), ".1.", BCF_TOO},
+      {SITE("A\tG"), VCF AT_5 "A\t<*>" CALLS("1/1\t0/1\t0/0"), "..2", BCF_TOO},
       {SITE("T\tA"), VCF AT_5 "A\tT" ALL, "012", FLIP},
       {SNP, VCF AT_5 "A\tC,G,*" CALLS("1/2\t2/2\t0/3"), "120", 0},
       {SNP, VCF AT_5 "ATT\tA,GTT" CALLS("0/1\t1/2\t2/2"), "012", 0},
@@ -124,8 +171,10 @@ START_TEST(the_reference_is_never_guessed) {
       {SNP, ELSEWHERE, "000", REFERENCE},
       {SITE("A\tG"), ELSEWHERE, "222", REFERENCE},
       {SITE("A\tG"), VCF AT_5 "A\tG" CALLS("./.\t0/0\t1/1"), ".20", REFERENCE},
-      {SITE("T\tC"), ELSEWHERE, "...", REFERENCE},
-      {SITE("T\tC"), ELSEWHERE, "222", REFERENCE | FLIP},
+      {SITE("T\tC"), ELSEWHERE, "222", REFERENCE},
+      {SITE("C\tG"), ELSEWHERE, "...", REFERENCE},
+      {SITE("T\t"), ELSEWHERE, "000", REFERENCE},
+      {SITE("T\t"), ELSEWHERE, "...", REFERENCE | FLIP},
       {SITE("A\tAG"), ELSEWHERE, "222", REFERENCE},
       {SITE("A\tACC"), ELSEWHERE, "...", REFERENCE},
       {HEADINGS ".\t1\t12\tA\t\t1\n", ELSEWHERE, "...", REFERENCE},
@@ -144,7 +193,7 @@ START_TEST(the_reference_yields_to_the_records) {
       {SNP, VCF AT_5 "AC\tGT" ALL, "0..", REFERENCE},
       {SITE("AC\tGT"), VCF "1\t6\t.\tC\tT" ALL, "2..", REFERENCE},
       {SITE("A\tG"), SPAN("<NON_REF>", "END=5", "0/0\t./.\t0"), "2.2", REFERENCE},
-      {SITE("A\tG"), SPAN("<*>", "CIEND=9;END=4", "0/0\t./.\t0"), "222", REFERENCE},
+      {SITE("A\tG"), SPAN("<*>", "CIEND=9;END=4", "0/0\t./.\t0"), "...", REFERENCE},
       {SITE("A\tG"), SPAN("<DEL>", "SVLEN=-3", "0/0\t0/1\t0/0/0"), "2.2", REFERENCE},
       {SITE("A\tG"), SPAN("<INS>", "SVLEN=3", "0/0\t0/1\t1/1"), "222", REFERENCE},
       {SITE("A\tG"), VCF CNV, "...", REFERENCE},
@@ -164,6 +213,73 @@ START_TEST(the_reference_yields_to_the_records) {
 }
 END_TEST
 
+#define FIELDS(alternative, info, format, calls) \
+  VCF "1\t2\t.\tT\t" alternative "\t.\t.\t" info "\t" format "\t" calls "\n"
+#define BLOCK(format, calls) FIELDS("<NON_REF>", "END=9", format, calls)
+#define FILTERED(filter) VCF AT_5 "A\tG\t.\t" filter "\t.\tGT\t0/0\t0/1\t1/1\n"
+#define DOSED(site, format, calls) VCF site "\t.\t.\t.\t" format "\t" calls "\n"
+
+START_TEST(blocks_and_structural_variants_reach_as_far_as_they_say) {
+  enum { BOTH = REFERENCE | BCF_TOO };
+  static const example examples[] = {
+      {SITE("A\tG"), SPAN("<DEL>,<DEL>", "SVLEN=2,3", "2/2\t1/1\t0/2"), ".2.", BOTH},
+      {SITE("A\tG"), SPAN("C,<DEL>", "SVLEN=.,150", "2/2\t1/1\t./."), ".2.", BOTH},
+      {SITE("A\tG"), SPAN("<DEL>", "SVLEN=150", "1/1\t0/0\t0/1"), ".2.", BOTH},
+      {SITE("A\tG"), SPAN("<DEL>", "SVLEN=2", "1/1\t0/0\t./."), "222", BOTH},
+      {SITE("A\tG"), SPAN("<DUP>,<INV>", "END=7", "1/1\t0/0\t0/2"), ".2.", BOTH},
+      {SITE("A\tG"), BLOCK("GT:DP:GQ", "0/0:0:0\t0/0:9:30\t0/0:2:0"), ".2.", BOTH},
+      {SITE("A\tG"), BLOCK("GT:DP", "0/0:.\t0/0\t1/1:9"), "22.", BOTH},
+      {SITE("A\tG"), FIELDS("<*>", ".", "GT:LEN", "./.:150\t0/0:4\t0/0:3"), ".2.", BOTH},
+      {SITE("A\tG"), FIELDS("<*>", "END=9", "GT:LEN", "0/0:8\t0/0:.\t0/0:3"), "22.", BOTH},
+      {SITE("A\tG"), SPAN(".", "END=5", "0/0\t./.\t0/0"), "2.2", BOTH},
+      {SITE("A\tG"), SPAN(".", "END=4", "0/0\t./.\t0/0"), "...", BOTH},
+      {SITE("A\tG"), SPAN("C,<NON_REF>", ".", "0/0\t0/1\t1/1"), "...", BOTH},
+      {SITE("A\tG"), VCF AT_5 "A\tAT,<NON_REF>" CALLS("0/1\t0/2\t1/1"), "2.2", BOTH},
+      {HEADINGS ".\tY\t5\tA\tG\t1\n", VCF "Y\t1\t.\tA\t<*>\t.\t.\tEND=6\tGT\t0\t.\t0\n", "1.1", REFERENCE},
+  };
+  check_examples(examples, COUNT(examples), false);
+}
+END_TEST
+
+START_TEST(a_failed_filter_is_a_missing_call) {
+  static const example examples[] = {
+      {SNP, FILTERED("q10"), "...", REFERENCE | BCF_TOO},
+      {SNP, FILTERED("GENOTYPED;q10"), "...", BCF_TOO},
+      {SNP, FILTERED("PASS;GENOTYPED"), "012", BCF_TOO},
+      {SNP, FILTERED("GENOTYPED_ONLY"), "012", 0},
+      {SNP, FILTERED("q10"), "012", KEEP_FILTERED},
+      {SNP, DOSED(AT_5 "A\tG", "GT:FT", "0/1:PASS\t0/1:q10\t0/1:."), "1.1", BCF_TOO},
+      {SNP, DOSED(AT_5 "A\tG", "GT:DP", "0/0:0\t0/1:0\t0/0:1"), ".10", BCF_TOO},
+  };
+  check_examples(examples, COUNT(examples), false);
+}
+END_TEST
+
+START_TEST(dosages_give_fractions) {
+  enum { BOTH = DOSAGES | BCF_TOO };
+  static const example examples[] = {
+      {SNP, DOSED(AT_5 "A\tG", "GT:DS", "0/0:0.3\t0/1:.\t./.:1.25"), "01.", BCF_TOO},
+      {SNP, DOSED(AT_5 "A\tG", "GT:DS", "0/0:0.3\t0/1:.\t./.:1.25"), "(0.3)1(1.25)", BOTH},
+      {SNP, DOSED(AT_5 "A\tG", "DS", "0.0001\t.\t2"), "(0.0001).2", BCF_TOO},
+      {SITE("A\tG"), DOSED(AT_5 "A\tT,G", "DS", "0.5,0.25\t1,1.001\t."), "(1.25)0.", BOTH},
+      {SITE("A\tG"), DOSED(AT_5 "A\tG", "DS", "0.5\t0\t2") AT_5 "A\tT\t.\t.\t.\tDS\t0.25\t1\t0\n", "(1.25)10", BOTH},
+      {HEADINGS ".\tX\t5\tG\tA\t1\n", DOSED("X\t5\t.\tA\tG", "GT:DS", "1:0.9\t0/1:0.9\t.:0.9"), "(1.8)(0.9).", BOTH},
+  };
+  check_examples(examples, COUNT(examples), false);
+}
+END_TEST
+
+START_TEST(several_files_are_parts_of_the_same_genomes) {
+  write_text("second", "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT"
+                       "\tc\ta\tb\n" AT_5 "A\tG" ALL);
+  check_examples(&(example){SNP, VCF "2\t5\t.\tA\tG" ALL, "120", TWO_FILES}, 1, false);
+  check_examples(&(example){SNP, "rs2\t2\t5\tAG\n", "cannot be read together", TWO_FILES}, 1, true);
+  write_text("second", "rs1\t1\t5\tAG\n");
+  check_examples(&(example){SNP, "rs2\t2\t5\tAG\n", "1", TWO_FILES}, 1, false);
+  check_examples(&(example){SNP, "rs2\t1\t9\tAG\n", "each person's by itself", TWO_FILES}, 1, true);
+}
+END_TEST
+
 START_TEST(chip_rows_give_their_copies) {
   static const example examples[] = {
       {SNP, "# rsid\tchromosome\tposition\tgenotype\r\nrs1\t1\t5\tAG\r\n", "1", 0},
@@ -176,8 +292,21 @@ START_TEST(chip_rows_give_their_copies) {
       {SNP, "Saved on 5 March 2020\nprobe_7 1 5 AA\n", "0", 0},
       {SNP, "i70 1 5 G\nrs1 1 5 --\n", "2", 0},
       {SNP, "rs1\t1\t5\tAC\n", ".", FLIP},
-      {SNP, "rs1\t1\t5\tCT\n", ".", 0},
-      {SNP, "rs1\t1\t5\tCC\n", "2", FLIP},
+      {SNP, "rs1\t1\t5\tCT\n", "1", 0},
+      {SNP, "rs1\t1\t5\tCC\n", "2", 0},
+      {SITE("G\t"), "rs1\t1\t5\tCT\n", ".", 0},
+      {SITE("G\t"), "rs1\t1\t5\tCT\n", "1", FLIP},
+      {SNP, "#AncestryDNA\nrsid\tchromosome\tposition\tallele1\tallele2\nrs1\t1\t5\tA\tG\n", "1", 0},
+      {SNP, "rs1\t1\t5\tG\tG\n", "2", 0},
+      {SNP, "rs1\t1\t5\t0\t0\n", ".", 0},
+      {SNP, "rs1\t1\t5\tG\t0\n", ".", 0},
+      {HEADINGS ".\tX\t5\tG\tA\t1\n", "rs1\t25\t5\tA\tG\n", "1", 0},
+      {HEADINGS ".\tMT\t5\tG\tA\t1\n", "rs1\t26\t5\tG\tG\n", "1", 0},
+      {SNP, "rs9\t--\t--\tAT\nrs8\t0\t0\tAT\nrs1\t1\t5\tAG\n", "1", 0},
+      {SNP, "Genotype,GC Score,Position,Chr,SNP Name\nGG,0.8,5,1,probe\n", "2", 0},
+      {SNP, "\"RSID\",\"RESULT\"\n\"rs1\",\"A/G\"\n", "1", 0},
+      {SNP, "# position genotype chromosome\n5 GG 1\n", "2", 0},
+      {SNP, "# we give the genotype at each position on a chromosome\nrs1 1 5 GG\n", "2", 0},
       {SITE("A\tAT"), "rs1\t1\t6\tDD\n", "2", 0},
       {SITE("AT\tA"), "rs1\t1\t6\tDI\n", "1", 0},
       {SITE("A\tAT"), "i70\t1\t5\tAA\n", ".", 0},
@@ -202,8 +331,7 @@ START_TEST(scoring_files_are_read_however_saved) {
     ck_assert_str_eq(read_files("g", 0), "012");
     genome_score score = {0};
     ck_assert(genome_score_load(&score, "s", &(csv_report){0}));
-    ck_assert_int_eq(mpz_get_si(score.terms[0].weight.digits), -125);
-    ck_assert_int_eq(score.terms[0].weight.exponent, -2);
+    ck_assert(score.weights[0] == (genome_weight)-125000000000 * 10000000000000);
     genome_score_clear(&score);
   }
 }
@@ -224,16 +352,12 @@ START_TEST(faults_are_named) {
        "5 cells where line 2 has 4", 0},
       {HEADINGS "\"1\"\trs1\t1\t5\tG\tA\t\n", VCF, "row.names=FALSE", 0},
       {HEADINGS, VCF, "no variants", 0},
-      {SITE("e4\t"), VCF, "not supported", 0},
-      {WITH("is_interaction") "TRUE\n", VCF, "is_interaction are not supported", 0},
-      {WITH("is_diplotype") "True\n", VCF, "is_diplotype are not supported", 0},
-      {WITH("inclusion_criteria") "if rs2 is absent\n", VCF, "not supported", 0},
       {WITH("is_dominant") "maybe\n", VCF, "not True or False", 0},
       {WITH("is_dominant\tis_recessive") "True\tTrue\n", VCF, "only one", 0},
       {WITH("dosage_1_weight") "1\n", VCF, "dosage_0_weight is not a number", 0},
       {"rsID\teffect_allele\tOR\nrs1\tG\t1.1\n", VCF, "no column effect_weight", 0},
       {"#variants_number=2\n" SNP, VCF, "truncated", 0},
-      {"#variants_number=6630150\n" SNP, VCF, "past the limit", 0},
+      {"#variants_number=10000001\n" SNP, VCF, "past the limit", 0},
       {VCF, SNP, "no PGS Catalog scoring file", 0},
       {SNP, VCF AT_5 "A\tG\t.\t.\t.\tGT\t0/0\t0/1\t1", "line 3: the file seems truncated", 0},
       {SNP, VCF AT_5 "A\tG\t.\t.\t.\tGT:DP\t0/0\t0/1\t|1|", "seems truncated", 0},
@@ -241,7 +365,13 @@ START_TEST(faults_are_named) {
       {"# Number of Variants =\t2\n" SNP, VCF, "truncated", 0},
       {"# Original Genome Build = GRCh38\n" SNP, "# build 37\nrs1\t1\t5\tGG\n", "builds differ", 0},
       {SNP, "a letter\n", "no genotypes", 0},
-      {SNP, "rs1\t1\t5\tA\tG\n", "g, line 1: the row has 5 cells", 0},
+      {SNP, "rs1\t1\t5\tA\tG\t1\n", "g, line 1: the row has 6 cells", 0},
+      {SNP, "rs1\t1\t5\tA\tG\nrs2\t1\t6\tA", "line 2: the row has 4 cells", 0},
+      {SNP, "rs1\t1\t5\tAG\t0.9\n", "is not a genotype", 0},
+      {SNP, "rsid,sample id,genotype\nrs1,a,AG\nrs1,b,GG\n", "a second sample", 0},
+      {HEADINGS ".\t1\t1\tA\tG\t1\n.\t1\t2\tA\tG\t1\n.\t1\t3\tA\tG\t1\n", VCF "1\t9\t.\tT\tC" ALL,
+       "fits only the other strand", REFERENCE},
+      {SNP, DOSED(AT_5 "A\tG", "GT:DS", "0/0:0\t1:1.5\t0/0:0"), "above its call's ploidy", DOSAGES},
       {SNP, "rs1\t1\t5\tAG\nrs2\t1\t6\tXY\n", "line 2, column 4", 0},
       {"#genome_build=hg38\n" SNP, "# human assembly build 37\nrs1\t1\t9\tAG\n", "builds differ",
        0},
@@ -251,7 +381,7 @@ START_TEST(faults_are_named) {
       {SNP, VCF AT_5 "A\tG" CALLS("0/2\t0/0\t0/0"), "does not list", 0},
       {SNP, VCF AT_5 "A\tG" CALLS("0/1/1\t0/0\t0/0"), "more than two", 0},
       {SNP, VCF AT_5 "A\tG" CALLS("A/G\t0/0\t0/0"), "malformed", 0},
-      {SNP, VCF AT_5 "A\tG\t.\t.\t.\tDS\t0.1\t1\t2\n", "no GT field", 0},
+      {SNP, VCF AT_5 "A\tG\t.\t.\t.\tPL\t0,1,2\t.\t.\n", "neither GT nor DS", 0},
       {SNP, "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n", "no samples",
        0},
       {SNP, "##fileformat=VCFv4.2\n", "no #CHROM line", 0},
@@ -289,41 +419,32 @@ START_TEST(sample_names_are_decoded) {
   genome_score score = {0};
   genome_calls calls = {.score = &score, .encoding = "latin2"};
   csv_report report = {0};
-  ck_assert(genome_score_load(&score, "s", &report) && genome_calls_load(&calls, "g", &report));
+  ck_assert(genome_score_load(&score, "s", &report) && genome_calls_load(&calls, &(const char *){"g"}, 1, &report));
   ck_assert_str_eq(calls.samples[0], "\u0141ukasz");
   genome_calls_clear(&calls);
   genome_score_clear(&score);
 }
 END_TEST
 
-START_TEST(a_score_past_the_limit_is_refused) {
-  FILE *file = fopen("s", "w");
-  fputs("rsID\teffect_allele\tdosage_0_weight\tdosage_1_weight\tdosage_2_weight\n", file);
-  for (int i = 0; i <= GENOME_MAX_TERMS / 3; i++)
-    fputs("rs1\tG\t0\t1\t3\n", file);
-  fclose(file);
-  assert_contains(read_files("g", 0), "past the limit");
+START_TEST(ratios_are_known_by_their_type) {
+  static const char *const types[] = {"OR",   "hr", "OR/HR",   "Hazard Ratio", "Odds Ratio over expected risk",
+                                      "beta", "NR", "log(OR)", "ln(HR)",       "Log odds ratio", "concentration"};
+  for (size_t i = 0; i < COUNT(types); i++) {
+    char text[200];
+    snprintf(text, sizeof text, "#weight_type=%s\n" SNP, types[i]);
+    write_text("s", text);
+    genome_score score = {0};
+    ck_assert(genome_score_load(&score, "s", &(csv_report){0}));
+    ck_assert_msg(score.has_ratios == (i < 5), "%s", types[i]);
+    genome_score_clear(&score);
+  }
 }
 END_TEST
-
-static void convert_example(const char *mode) {
-  htsFile *in = hts_open(source_path("examples/genome/samples.vcf"), "r"),
-          *out = hts_open("g", mode);
-  bcf_hdr_t *header = bcf_hdr_read(in);
-  bcf1_t *record = bcf_init();
-  ck_assert_int_eq(bcf_hdr_write(out, header), 0);
-  while (bcf_read(in, header, record) == 0)
-    ck_assert_int_eq(bcf_write(out, header, record), 0);
-  bcf_destroy(record);
-  bcf_hdr_destroy(header);
-  hts_close(in);
-  hts_close(out);
-}
 
 START_TEST(compressed_files_are_read_whole_or_refused) {
   static const char *const modes[] = {"wb", "wz", "wg"}; /* BCF, BGZF and gzip */
   write_text("s", SNP);
-  convert_example(modes[_i]);
+  convert(source_path("examples/genome/samples.vcf"), "g", modes[_i]);
   ck_assert_str_eq(read_files("g", 0), "120");
   size_t size;
   char *bytes = read_file("g", &size);
@@ -341,11 +462,15 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, split_sites_count_as_joined_ones);
   tcase_add_test(tests, the_reference_is_never_guessed);
   tcase_add_test(tests, the_reference_yields_to_the_records);
+  tcase_add_test(tests, blocks_and_structural_variants_reach_as_far_as_they_say);
+  tcase_add_test(tests, a_failed_filter_is_a_missing_call);
+  tcase_add_test(tests, dosages_give_fractions);
+  tcase_add_test(tests, several_files_are_parts_of_the_same_genomes);
   tcase_add_test(tests, chip_rows_give_their_copies);
   tcase_add_test(tests, scoring_files_are_read_however_saved);
   tcase_add_test(tests, faults_are_named);
   tcase_add_test(tests, a_bad_byte_matters_only_where_it_is_used);
   tcase_add_loop_test(tests, sample_names_are_decoded, 0, 2);
-  tcase_add_test(tests, a_score_past_the_limit_is_refused);
+  tcase_add_test(tests, ratios_are_known_by_their_type);
   tcase_add_loop_test(tests, compressed_files_are_read_whole_or_refused, 0, 3);
 }

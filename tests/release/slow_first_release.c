@@ -18,7 +18,7 @@ static void prints(const char *command, const char *expected) {
 START_TEST(todays_build_computes_on_what_the_first_release_wrote) {
   prints("mkdir old; git -C \"$SOURCE\" archive " RELEASE " | tar -x -C old;"
          "cmake -S old -B old/build -DHE_BUILD_TESTS=OFF -DHE_BUILD_BENCH=OFF >log;"
-         "cmake --build old/build --target he --parallel \"$(nproc)\" >log",
+         "cmake --build old/build --parallel \"$(nproc)\" >log",
          "");
   write_text("t.csv", "ward,x\nA,3\nB,15\nA,\nA,9\nB,1\n");
   prints(OLD "keygen --out k;" OLD "encrypt --key k/secret.key --out a.he a:i8=100;" OLD
@@ -35,6 +35,13 @@ START_TEST(todays_build_computes_on_what_the_first_release_wrote) {
   prints("for key in secret public; do he encrypt --key k/$key.key --out new-$key.he" COLUMN
          "; done;" RUN "'s = sum(x); n = count(x); s, n' old-*.he new-*.he" DECRYPT,
          "ward,s,n\nA,24,4\nB,36,6\nC,14,2\n");
+
+  if (shell("command -v he-genome").status != 0)
+    return;
+  prints("ln -s \"$SOURCE\"/examples/genome/* .; for key in secret public; do old/build/bin/he-genome "
+         "encrypt --key k/$key.key --score score.txt --out g.he samples.vcf; he-genome score --key "
+         "k/eval.key --score score.txt --out r.he g.he" DECRYPT "; done | sort -u",
+         "S1,0.783300\nS2,1.625000\nS3,-0.250000\nsample,score\n");
 }
 END_TEST
 

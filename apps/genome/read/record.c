@@ -79,6 +79,18 @@ static void take_neighbour(genome_calls *calls, size_t index, const genome_recor
       mark_carriers(calls, index, record, allele, GENOME_DOUBTED);
 }
 
+/* Whether its reference base is one of the SNP's. The other strand will do, unless another base in
+ * the record speaks against it. */
+static bool is_of_snp(const genome_variant *variant, const genome_record *record) {
+  const char *reference = record->alleles[0];
+  bool may_flip = true;
+  for (int allele = 1; allele < record->allele_count; allele++)
+    may_flip &= !is_bases(record->alleles[allele]) ||
+                strncasecmp(record->alleles[allele], reference, 1) == 0;
+  return genome_fit_reference(variant, false, reference) != GENOME_NO_FIT ||
+         (may_flip && genome_fit_reference(variant, true, reference) != GENOME_NO_FIT);
+}
+
 /* A record of the variant's site with other alleles. An indel leaves a SNP's base as it is, and
  * another base is plainly not the score's. Any other change may hide the variant. A record that
  * speaks only of another kind of change leaves the variant absent. */
@@ -86,9 +98,7 @@ static bool take_sibling(genome_calls *calls, size_t index, const genome_record 
   const genome_variant *variant = &calls->score->variants[index];
   const char *reference = record->alleles[0];
   const bool is_snp = genome_is_snp(variant);
-  const bool is_foreign = is_snp &&
-                          genome_fit_reference(variant, false, reference) == GENOME_NO_FIT &&
-                          genome_fit_reference(variant, true, reference) == GENOME_NO_FIT;
+  const bool is_foreign = is_snp && !is_of_snp(variant, record);
   const bool is_moved = record->place.position != variant->place.position;
   for (size_t sample = 0; sample < calls->sample_count; sample++) {
     const bool is_whole = genome_count_allele(record, sample, 0).is_whole;
