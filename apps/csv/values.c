@@ -8,8 +8,8 @@
 
 void csv_values_add(csv_values *values, const he_type *type) {
   static const char *const widest[HE_TEXT + 1] = {[HE_BOOL] = "bool",
-                                       [HE_DATE] = "1000-01-01..9999-12-31",
-                                       [HE_DURATION] = "0:00:00..999999999:59:59"};
+                                                  [HE_DATE] = "1000-01-01..9999-12-31",
+                                                  [HE_DURATION] = "0:00:00..999999999:59:59"};
   const he_value_kind kind = he_type_kind(type);
   if (widest[kind] && !values->widest[kind] &&
       he_type_new(values->ev, &values->widest[kind], widest[kind]) != HE_OK)

@@ -55,7 +55,8 @@ static app_status parse(app_context *app, encryption *job, int argc, char **argv
   if (!job->score_path == !job->panel_path)
     return APP_FAIL(app, APP_MISTAKE, "give either --score or --panel");
   if (job->absent && strcmp(job->absent, "skip") != 0)
-    return APP_FAIL(app, APP_MISTAKE, "--absent takes only skip; for the reference, give --reference");
+    return APP_FAIL(app, APP_MISTAKE,
+                    "--absent takes only skip; for the reference, give --reference");
   if (job->absent && job->reference_path)
     return APP_FAIL(app, APP_MISTAKE, "--reference and --absent skip exclude each other");
   if (app->operands.count == 0)
@@ -107,7 +108,8 @@ static app_status check_calls(app_context *app, encryption *job) {
                     "--reference FASTA, and for typed or imputed sites --absent skip",
                     job->overlap.variants[GENOME_ABSENT], job->score.variant_count);
   if (calls->passed_over_dosages)
-    app_note(app, "the genotypes have imputed dosages (DS), which --dosages would use in place of GT");
+    app_note(app,
+             "the genotypes have imputed dosages (DS), which --dosages would use in place of GT");
   if (calls->took_dosages && !calls->prefers_dosages)
     app_note(app, "records with no GT give their DS, so the file is as large as with --dosages");
   return genome_check_overlap(app, calls, &job->overlap, job->layout.least_share);

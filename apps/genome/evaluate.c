@@ -137,8 +137,9 @@ static app_status prepare(app_context *app, scoring *in) {
 static app_status compute(app_context *app, scoring *in) {
   he_cost *cost = NULL;
   APP_TRY(app_check(app, he_evaluator_set_key(app->ev, in->key)));
-  APP_TRY(app_check_file(
-      app, he_table_weigh_cost(app->ev, &cost, in->table, in->sums, in->sum_count), in->score_path));
+  APP_TRY(app_check_file(app,
+                         he_table_weigh_cost(app->ev, &cost, in->table, in->sums, in->sum_count),
+                         in->score_path));
   app_report_estimate(app, cost);
   he_cost_free(cost);
   app_step_begin(app, "scoring");

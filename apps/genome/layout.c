@@ -45,9 +45,9 @@ unsigned genome_term_value(const genome_layout *layout, genome_model model, unsi
   if (copies == GENOME_NO_CALL)
     return 0;
   const unsigned first = copies < GENOME_COPY ? copies : GENOME_COPY, second = copies - first;
-  const unsigned values[] = {[GENOME_IS_0] = GENOME_COPY - first, [GENOME_IS_1] = first - second,
-                             [GENOME_IS_2] = second,              [GENOME_AT_LEAST_1] = first,
-                             [GENOME_COPIES] = copies,            [GENOME_NOTHING] = 0};
+  const unsigned values[] = {
+      [GENOME_IS_0] = GENOME_COPY - first, [GENOME_IS_1] = first - second, [GENOME_IS_2] = second,
+      [GENOME_AT_LEAST_1] = first,         [GENOME_COPIES] = copies,       [GENOME_NOTHING] = 0};
   return values[model] / (layout->has_dosages ? 1 : GENOME_COPY);
 }
 

@@ -76,10 +76,11 @@ static app_status check_builds(app_context *app, const search *s) {
                     "scoring file harmonised to %s",
                     panel, score, panel);
   if (!are_named && s->moved > s->agreeing)
-    return APP_FAIL(app, APP_FAILED,
-                    "the genome builds seem to differ: %zu of %zu rsIDs are not where the panel has "
-                    "them; use a scoring file on the panel's build",
-                    s->moved, s->moved + s->agreeing);
+    return APP_FAIL(
+        app, APP_FAILED,
+        "the genome builds seem to differ: %zu of %zu rsIDs are not where the panel has "
+        "them; use a scoring file on the panel's build",
+        s->moved, s->moved + s->agreeing);
   return APP_OK;
 }
 

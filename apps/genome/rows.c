@@ -46,7 +46,8 @@ static void lay_out(writer *w, size_t sample) {
 
 static app_status attach_sites(app_context *app, writer *w) {
   const genome_score *panel = w->rows->calls->score;
-  const bool keeps_rsids = w->rows->layout->by_rsid || panel->variant_count <= MOST_SITES_WITH_RSIDS;
+  const bool keeps_rsids =
+      w->rows->layout->by_rsid || panel->variant_count <= MOST_SITES_WITH_RSIDS;
   app_buffer list = {0};
   if (!genome_site_list_pack(&list, panel, keeps_rsids))
     return APP_FAIL(app, APP_FAILED, "the panel's alleles are past the limit of 2 GiB");

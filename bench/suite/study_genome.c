@@ -75,9 +75,10 @@ static bool check_score(void *context) {
   he_table *table = NULL;
   double score = NAN;
   const he_array columns[] = {{0}, {HE_DOUBLES, &score, NULL}};
-  const bool read = suite_ok(place->bench, ev, he_table_load(ev, &table, place->result)) &&
-                    suite_ok(place->bench, ev,
-                             he_table_decrypt_arrays(ev, columns, 2, 1, place->keys->secret, table));
+  const bool read =
+      suite_ok(place->bench, ev, he_table_load(ev, &table, place->result)) &&
+      suite_ok(place->bench, ev,
+               he_table_decrypt_arrays(ev, columns, 2, 1, place->keys->secret, table));
   he_table_free(table);
   return read && fabsl(score - job->expected) < 0.501e-6 && unlink(place->result) == 0;
 }
@@ -176,8 +177,9 @@ static bool measure(workplace *place) {
   place->eval_key = new_file(place);
   place->genome = new_file(place);
   place->result = new_file(place);
-  bench_table *table = bench_table_new(bench, "genome", "One sample's polygenic score on secure-128",
-                                       "panel|variants|encrypted file|denoises|time|peak memory");
+  bench_table *table =
+      bench_table_new(bench, "genome", "One sample's polygenic score on secure-128",
+                      "panel|variants|encrypted file|denoises|time|peak memory");
   bench_note(table, "All of he-genome score, on one thread and generated files.");
   const size_t scale = bench->options.quick ? 1000 : 1000000;
   return suite_ok(bench, ev, he_key_save(ev, place->secret_key, place->keys->secret)) &&

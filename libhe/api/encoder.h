@@ -5,8 +5,8 @@
 #include "api/evaluator.h"
 #include "table/writer.h"
 
-/* A longer row is stored short: it is for tallies whose weights are 1 or -1, and those have noise to
- * spare. */
+/* A longer row is stored short: it is for tallies whose weights are 1 or -1, and those have noise
+ * to spare. */
 enum { HE_LONG_ROW_BITS = 1 << 20 };
 
 typedef struct {

@@ -25,8 +25,8 @@ he_status he_bits_read(he_bits *out, he_reader *reader, const he_params *params,
  * failure. */
 uint8_t *he_bits_begin(he_buffer *out, const he_params *params, he_packing packing, size_t count,
                        bool bounds_only);
-/* Makes the fresh run of `count` bits that ends `out` short, if its packing has such a form. It began
- * at byte `start`. */
+/* Makes the fresh run of `count` bits that ends `out` short, if its packing has such a form. It
+ * began at byte `start`. */
 void he_bits_shorten(he_buffer *out, size_t start, size_t count, const he_params *params);
 void he_bits_write(he_buffer *out, const he_bits *bits, const he_params *params);
 

@@ -71,7 +71,8 @@ static he_status write_file(he_output *output, const he_schema *schema, const he
   he_digest chain;
   HE_TRY(he_buffer_status(payload, error));
   HE_TRY(he_header_write(output, &chain, &header, error));
-  HE_TRY(he_section_write(output, &chain, HE_SECTION_PARTIAL, payload->bytes, payload->size, error));
+  HE_TRY(
+      he_section_write(output, &chain, HE_SECTION_PARTIAL, payload->bytes, payload->size, error));
   return he_output_commit(output, error);
 }
 

@@ -22,8 +22,8 @@ static he_status check_sum(const he_weighted_sum *sum, uint64_t row_bits, he_err
     return HE_FAIL(error, HE_ERR_ARGUMENT, "the condition of '%.100s' needs whole weights",
                    sum->name);
   if (sum->weights->end_bit > row_bits || (sum->condition && sum->condition->end_bit > row_bits))
-    return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' weighs more than the %" PRIu64 " bits of a row",
-                   sum->name, row_bits);
+    return HE_FAIL(error, HE_ERR_ARGUMENT,
+                   "'%.100s' weighs more than the %" PRIu64 " bits of a row", sum->name, row_bits);
   HE_TRY(he_buffer_status(&sum->weights->terms, error));
   return sum->condition ? he_buffer_status(&sum->condition->terms, error) : HE_OK;
 }

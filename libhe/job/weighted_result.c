@@ -54,11 +54,12 @@ he_status he_weighted_result_digest(he_digest *digest, const he_weighted_result 
                               asked->least,
                               terms->size,
                               condition.size};
-  const he_span pieces[] = {{digest, sizeof *digest},
-                            {numbers, sizeof numbers},
-                            {terms->bytes, terms->size},
-                            {condition.bytes, condition.size},
-                            {limbs ? mpz_limbs_read(asked->above) : NULL, limbs * sizeof(mp_limb_t)}};
+  const he_span pieces[] = {
+      {digest, sizeof *digest},
+      {numbers, sizeof numbers},
+      {terms->bytes, terms->size},
+      {condition.bytes, condition.size},
+      {limbs ? mpz_limbs_read(asked->above) : NULL, limbs * sizeof(mp_limb_t)}};
   return he_digest_of(digest, pieces, HE_COUNT_OF(pieces), error);
 }
 

@@ -199,7 +199,8 @@ static he_status read_kind(he_type *type, he_reader *reader, he_error *error) {
     HE_TRY(he_categories_parse(&type->categories, list, error));
     count = he_categories_count(type->categories);
   }
-  if (kind == HE_TEXT && (!he_type_is_full(type) || he_type_is_signed(type) || he_type_bits(type) % 8))
+  if (kind == HE_TEXT &&
+      (!he_type_is_full(type) || he_type_is_signed(type) || he_type_bits(type) % 8))
     return HE_FAIL(error, HE_ERR_FORMAT, "a column of texts is not of whole bytes");
   type->kind = (he_value_kind)kind;
   if ((kind == HE_BOOL || kind == HE_CATEGORY) &&

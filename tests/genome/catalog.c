@@ -23,10 +23,10 @@ void check_catalog_scores(const char *preset) {
                    "sample,score\nHG001,2.061700\n");
   ck_assert_str_eq(panel_scores_of(PSA, HG001 " --absent skip --min-overlap 40%", PSA, ""),
                    "sample,score\nHG001,2.061700\n");
-  assert_refused(encrypt_genotypes("data/PGS000662_hmPOS_GRCh38.txt.gz", HG001 " --absent skip"), 1, "5 of 269",
-                 "dosages.he");
+  assert_refused(encrypt_genotypes("data/PGS000662_hmPOS_GRCh38.txt.gz", HG001 " --absent skip"), 1,
+                 "5 of 269", "dosages.he");
   assert_refused(encrypt_genotypes("data/PGS000802_hmPOS_GRCh37.txt", HG001), 1, "builds differ",
                  "dosages.he");
-  assert_refused(encrypt_genotypes("data/PGS000001_hmPOS_GRCh38.txt.gz", HG001 " --absent skip"), 1, "0 of 77",
-                 "dosages.he");
+  assert_refused(encrypt_genotypes("data/PGS000001_hmPOS_GRCh38.txt.gz", HG001 " --absent skip"), 1,
+                 "0 of 77", "dosages.he");
 }

@@ -1,4 +1,5 @@
-/* A cohort with negative and tiny weights, missing and haploid calls, and sites of three alleles. */
+/* A cohort with negative and tiny weights, missing and haploid calls, and sites of three alleles.
+ */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,9 +52,9 @@ static void write_cohort(cohort *all) {
     const char *chromosome = single_copy ? "MT" : "1";
     /* plink2 reads no dosages at a site of three alleles. */
     const int alleles = i % 3 == 1 && !all->has_dosages ? 3 : 2, effect = i / 3 % alleles;
-    const double weights[SCORES] = {
-        i == 2 ? 4e-7 : (i % 2 ? -1e-8 : 1e-8) * (double)random_below(5000000),
-        (double)random_below(200) / 100 - 1};
+    const double weights[SCORES] = {i == 2 ? 4e-7
+                                           : (i % 2 ? -1e-8 : 1e-8) * (double)random_below(5000000),
+                                    (double)random_below(200) / 100 - 1};
     fprintf(score, "v%d\t%s\t%d\t%c\t%c\t%.8f\t%.2f\n", i, chromosome, 100 + i, "ACG"[effect],
             effect ? 'A' : 'C', weights[0], weights[1]);
     fprintf(vcf, "%s\t%d\tv%d\tA\t%s\t.\tPASS\t.\t%s", chromosome, 100 + i, i,

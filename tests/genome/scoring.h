@@ -17,7 +17,8 @@ const char *later_scores_of(const char *score, const char *options);
 /* The run must have failed with this status and message, and left no file at `path`. */
 void assert_refused(outcome run, int status, const char *message, const char *path);
 
-/* Scores generated samples on two scores, and compares each with exact arithmetic or with plink2. */
+/* Scores generated samples on two scores, and compares each with exact arithmetic or with plink2.
+ */
 enum { ON_DOSAGES = 1, ON_PANEL = 2, COHORT_KINDS = 4 };
 void check_generated_cohort(const char *preset, bool with_plink, int kind);
 /* The known scores of the outside data, each within 2,000 denoises. */

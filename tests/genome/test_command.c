@@ -22,8 +22,9 @@ START_TEST(per_dosage_weights_add_nothing_without_a_call) {
   write_text("dosage.txt", PER_DOSAGE ".\t1\t5\tG\tA\t1\t2\t-4\n"
                                       ".\t1\t23\tG\tT\t10\t20\t40\n"
                                       ".\t2\t22\tT\tG\t100\t200\t400\n");
-  ck_assert_str_eq(scores_of("dosage.txt", "samples.vcf --absent skip --min-overlap 0", "--decimals 0"),
-                   "sample,score\nS1,22\nS2,6\nS3,1\n");
+  ck_assert_str_eq(
+      scores_of("dosage.txt", "samples.vcf --absent skip --min-overlap 0", "--decimals 0"),
+      "sample,score\nS1,22\nS2,6\nS3,1\n");
 }
 END_TEST
 
@@ -52,7 +53,8 @@ END_TEST
 
 START_TEST(ratios_need_a_choice) {
   make_keys("paper-1024");
-  write_text("or.txt", "#weight_type=OR\nrsID\teffect_allele\teffect_weight\nrs1\tG\t2\nrs2\tC\t0.8\n");
+  write_text("or.txt",
+             "#weight_type=OR\nrsID\teffect_allele\teffect_weight\nrs1\tG\t2\nrs2\tC\t0.8\n");
   write_text("chip.txt", "rs1\t1\t5\tGG\nrs2\t1\t9\tCT\n");
   ck_assert_str_eq(scores_of("or.txt", "chip.txt", "--log-weights --decimals 12"),
                    "sample,score\nsample,1.163150809806\n");
@@ -76,8 +78,9 @@ END_TEST
 
 START_TEST(unsupported_rows_count_as_unmatched) {
   make_keys("paper-1024");
-  write_text("hla.txt", "chr_name,chr_position,effect_allele,other_allele,effect_weight,is_interaction\n"
-                        "1,5,G,A,0.5,\n6,,P,A,1,\n1,12,A,P,1,\n1;2,5;8,G;A,,x,True\n");
+  write_text("hla.txt",
+             "chr_name,chr_position,effect_allele,other_allele,effect_weight,is_interaction\n"
+             "1,5,G,A,0.5,\n6,,P,A,1,\n1,12,A,P,1,\n1;2,5;8,G;A,,x,True\n");
   assert_refused(encrypt_genotypes("hla.txt", "samples.vcf"), 1, "3 unsupported", "dosages.he");
   ck_assert_str_eq(scores_of("hla.txt", "samples.vcf --min-overlap 25%", "--decimals 1"),
                    "sample,score\nS1,0.5\nS2,1.0\nS3,0.0\n");
@@ -90,7 +93,10 @@ START_TEST(dosages_are_used_when_asked_for_or_alone) {
         "> both.vcf; sed -E 's/GT:DS/DS/; s/.[|].://g' both.vcf > alone.vcf");
   const char *options = "--absent skip --min-overlap 60%";
   assert_contains(shell("he-genome encrypt --key k/secret.key --score score.txt --out dosages.he "
-                        "both.vcf %s", options).err, "which --dosages would use");
+                        "both.vcf %s",
+                        options)
+                      .err,
+                  "which --dosages would use");
   ck_assert_str_eq(scores_of("score.txt", "both.vcf --dosages --absent skip --min-overlap 60%", ""),
                    "sample,score\nS1,0.450000\nS2,1.468863\nS3,-0.250000\n");
   ck_assert_str_eq(scores_of("score.txt", "alone.vcf --absent skip --min-overlap 60%", ""),
@@ -105,7 +111,9 @@ START_TEST(names_are_sealed) {
                    "sample,score\n\"Zo\u00eb,Doe-of-the-valley\",1\n\"'=1+1\",2\nS3,NA\n");
   ck_assert_int_eq(shell("grep -a valley dosages.he scores.he").status, 1);
   ck_assert_str_eq(shell("he run --key k/eval.key --out m.he 'sample, 2*score' scores.he &&"
-                         "he decrypt --key k/secret.key m.he | tail -2").out, "\"'=1+1\",4\nS3,NA\n");
+                         "he decrypt --key k/secret.key m.he | tail -2")
+                       .out,
+                   "\"'=1+1\",4\nS3,NA\n");
   assert_refused(shell("he run --key k/eval.key --out n.he 'sample + 1' scores.he"), 2, "free text",
                  "n.he");
   assert_refused(encrypt_genotypes("score.txt", "named.vcf --absent skip --name-bytes 21"), 1,
@@ -123,7 +131,9 @@ END_TEST
 START_TEST(one_encoding_serves_both_files) {
   make_keys("paper-1024");
   shell("iconv -t UTF-16LE score.txt >wide.txt; iconv -t UTF-16LE samples.vcf >wide.vcf");
-  ck_assert_str_eq(scores_of("wide.txt", "--encoding utf-16le wide.vcf --absent skip --min-overlap 0.5", "--encoding utf-16le"),
+  ck_assert_str_eq(scores_of("wide.txt",
+                             "--encoding utf-16le wide.vcf --absent skip --min-overlap 0.5",
+                             "--encoding utf-16le"),
                    EXAMPLE_SCORES);
   assert_contains(score_dosages("wide.txt", "").err, "--encoding");
 }
@@ -152,7 +162,8 @@ START_TEST(the_reference_fills_absent_sites_and_gains_no_index) {
                    "sample,score\nS1,0.983300\nS2,1.825000\nS3,-0.050000\n");
   ck_assert_str_eq(shell("ls ref").out, "reference.fa\n");
   shell("grep -v ^chr2 samples.vcf > first.vcf");
-  outcome run = encrypt_genotypes("score.txt", "first.vcf --reference ref/reference.fa --min-overlap 50% --json");
+  outcome run = encrypt_genotypes(
+      "score.txt", "first.vcf --reference ref/reference.fa --min-overlap 50% --json");
   assert_contains(run.out, "\"unclear_reference\": 3");
   assert_contains(run.err, "a chromosome with no records");
   assert_refused(encrypt_genotypes("score.txt", "samples.vcf --reference score.txt"), 1,
@@ -213,7 +224,8 @@ START_TEST(bad_input_leaves_no_file) {
   } cases[] = {
       {"sed s/=NR/=GRCh37/ score.txt > s; sed s/length=30/length=248956422/ samples.vcf > g", "s",
        "g", "the genotypes are on GRCh38 and the score is on GRCh37"},
-      {"head -10 samples.vcf > g", "score.txt", "g --absent skip", "4 of 6 variants matched, which is under 75%"},
+      {"head -10 samples.vcf > g", "score.txt", "g --absent skip",
+       "4 of 6 variants matched, which is under 75%"},
       {"sed s/0.75/high/ score.txt > s", "s", SAMPLES, "s, line 11, column 6: the weight"},
       {"sed s/S3/S4/ samples.vcf > g", "score.txt", "samples.vcf g", "g: it lacks the sample S3"},
       {"gzip < score.txt | head -c 200 > s", "s", SAMPLES, "s: its gzip data is truncated"},
@@ -229,11 +241,12 @@ START_TEST(bad_input_leaves_no_file) {
   }
   shell("head -7 samples.vcf > g");
   ck_assert_int_eq(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 0.16").status, 0);
-  assert_refused(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 17%"), 1, "under 17%",
-                 "dosages.he");
+  assert_refused(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 17%"), 1,
+                 "under 17%", "dosages.he");
   assert_refused(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 1"), 1, "under 100%",
                  "dosages.he");
-  assert_refused(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 5"), 2, "not '5'", "dosages.he");
+  assert_refused(encrypt_genotypes("score.txt", "g --absent skip --min-overlap 5"), 2, "not '5'",
+                 "dosages.he");
   outcome run = shell("he-genome encrypt --key k/secret.key --score score.txt --out g g");
   assert_contains(run.err, "would overwrite the input");
   run = shell("touch r.fa r.fa.fai; he-genome encrypt --key k/secret.key --score score.txt "

@@ -8,7 +8,8 @@
   "MT\t3\t.\tC\tT\t.\t.\t.\n1\t2\t.\tCGT\tC,<DEL>\t.\t.\t.\n1\t5\t.\tA\tG\t.\t.\t.\n"
 #define GENOTYPES \
   COLUMNS "\tFORMAT\ta\tb\tc\td\n1\t5\t.\tA\tG,T\t.\t.\t.\tGT\t0/0\t0/1\t1/1\t0/2\n" \
-          "1\t9\t.\tA\tC,T\t.\t.\t.\tGT\t0/2\t1/2\t1/1\t./.\nMT\t3\t.\tC\tT\t.\t.\t.\tGT\t0\t1\t0/1\t0\n"
+          "1\t9\t.\tA\tC,T\t.\t.\t.\tGT\t0/2\t1/2\t1/1\t./" \
+          ".\nMT\t3\t.\tC\tT\t.\t.\t.\tGT\t0\t1\t0/1\t0\n"
 
 static void encrypt_panel(const char *options) {
   make_keys("paper-1024");
@@ -84,10 +85,11 @@ START_TEST(a_panel_that_is_no_use_is_refused) {
   make_keys("paper-1024");
   for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
     write_text("p", examples[i][0]);
-    assert_refused(shell("he-genome encrypt --key k/secret.key --panel p --out d.he 23andme.txt"), 1,
-                   examples[i][1], "d.he");
+    assert_refused(shell("he-genome encrypt --key k/secret.key --panel p --out d.he 23andme.txt"),
+                   1, examples[i][1], "d.he");
   }
-  assert_refused(encrypt_genotypes("score.txt", "--panel p 23andme.txt"), 2, "either", "dosages.he");
+  assert_refused(encrypt_genotypes("score.txt", "--panel p 23andme.txt"), 2, "either",
+                 "dosages.he");
 }
 END_TEST
 

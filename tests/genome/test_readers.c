@@ -23,7 +23,15 @@
 #define SECOND CALLS("0/1\t1/1\t0/0")
 #define CNV AT_5 "A\t<CNV>\t.\t.\t.\tCN\t3\t2\t2\n"
 
-enum { FLIP = 1, BY_RSID = 2, REFERENCE = 4, DOSAGES = 8, KEEP_FILTERED = 16, TWO_FILES = 32, BCF_TOO = 64 };
+enum {
+  FLIP = 1,
+  BY_RSID = 2,
+  REFERENCE = 4,
+  DOSAGES = 8,
+  KEEP_FILTERED = 16,
+  TWO_FILES = 32,
+  BCF_TOO = 64
+};
 
 typedef struct {
   const char *score, *genotypes;
@@ -74,11 +82,12 @@ static void convert(const char *from, const char *to, const char *mode) {
 
 /* With the header lines that BCF needs, so that the fields have their true types. */
 static const char *read_as_bcf(unsigned flags) {
-  write_text("lines", "##contig=<ID=1>\n##contig=<ID=X>\n##FILTER=<ID=q10>\n##FILTER=<ID=GENOTYPED>\n"
-                      "##INFO=<ID=END,Number=1,Type=Integer>\n##INFO=<ID=SVLEN,Number=A,Type=Integer>\n"
-                      "##FORMAT=<ID=GT,Number=1,Type=String>\n##FORMAT=<ID=FT,Number=1,Type=String>\n"
-                      "##FORMAT=<ID=DS,Number=A,Type=Float>\n##FORMAT=<ID=DP,Number=1,Type=Integer>\n"
-                      "##FORMAT=<ID=GQ,Number=1,Type=Float>\n##FORMAT=<ID=LEN,Number=1,Type=Integer>\n");
+  write_text("lines",
+             "##contig=<ID=1>\n##contig=<ID=X>\n##FILTER=<ID=q10>\n##FILTER=<ID=GENOTYPED>\n"
+             "##INFO=<ID=END,Number=1,Type=Integer>\n##INFO=<ID=SVLEN,Number=A,Type=Integer>\n"
+             "##FORMAT=<ID=GT,Number=1,Type=String>\n##FORMAT=<ID=FT,Number=1,Type=String>\n"
+             "##FORMAT=<ID=DS,Number=A,Type=Float>\n##FORMAT=<ID=DP,Number=1,Type=Integer>\n"
+             "##FORMAT=<ID=GQ,Number=1,Type=Float>\n##FORMAT=<ID=LEN,Number=1,Type=Integer>\n");
   shell("sed '1r lines' g > declared");
   convert("declared", "b", "wb");
   return read_files("b", flags);
@@ -235,7 +244,8 @@ START_TEST(blocks_and_structural_variants_reach_as_far_as_they_say) {
       {SITE("A\tG"), SPAN(".", "END=4", "0/0\t./.\t0/0"), "...", BOTH},
       {SITE("A\tG"), SPAN("C,<NON_REF>", ".", "0/0\t0/1\t1/1"), "...", BOTH},
       {SITE("A\tG"), VCF AT_5 "A\tAT,<NON_REF>" CALLS("0/1\t0/2\t1/1"), "2.2", BOTH},
-      {HEADINGS ".\tY\t5\tA\tG\t1\n", VCF "Y\t1\t.\tA\t<*>\t.\t.\tEND=6\tGT\t0\t.\t0\n", "1.1", REFERENCE},
+      {HEADINGS ".\tY\t5\tA\tG\t1\n", VCF "Y\t1\t.\tA\t<*>\t.\t.\tEND=6\tGT\t0\t.\t0\n", "1.1",
+       REFERENCE},
   };
   check_examples(examples, COUNT(examples), false);
 }
@@ -262,8 +272,10 @@ START_TEST(dosages_give_fractions) {
       {SNP, DOSED(AT_5 "A\tG", "GT:DS", "0/0:0.3\t0/1:.\t./.:1.25"), "(0.3)1(1.25)", BOTH},
       {SNP, DOSED(AT_5 "A\tG", "DS", "0.0001\t.\t2"), "(0.0001).2", BCF_TOO},
       {SITE("A\tG"), DOSED(AT_5 "A\tT,G", "DS", "0.5,0.25\t1,1.001\t."), "(1.25)0.", BOTH},
-      {SITE("A\tG"), DOSED(AT_5 "A\tG", "DS", "0.5\t0\t2") AT_5 "A\tT\t.\t.\t.\tDS\t0.25\t1\t0\n", "(1.25)10", BOTH},
-      {HEADINGS ".\tX\t5\tG\tA\t1\n", DOSED("X\t5\t.\tA\tG", "GT:DS", "1:0.9\t0/1:0.9\t.:0.9"), "(1.8)(0.9).", BOTH},
+      {SITE("A\tG"), DOSED(AT_5 "A\tG", "DS", "0.5\t0\t2") AT_5 "A\tT\t.\t.\t.\tDS\t0.25\t1\t0\n",
+       "(1.25)10", BOTH},
+      {HEADINGS ".\tX\t5\tG\tA\t1\n", DOSED("X\t5\t.\tA\tG", "GT:DS", "1:0.9\t0/1:0.9\t.:0.9"),
+       "(1.8)(0.9).", BOTH},
   };
   check_examples(examples, COUNT(examples), false);
 }
@@ -296,8 +308,10 @@ START_TEST(chip_rows_give_their_copies) {
       {SNP, "rs1\t1\t5\tCC\n", "2", 0},
       {SITE("G\t"), "rs1\t1\t5\tCT\n", ".", 0},
       {SITE("G\t"), "rs1\t1\t5\tCT\n", "1", FLIP},
-      {SNP, "#AncestryDNA\nrsid\tchromosome\tposition\tallele1\tallele2\nrs1\t1\t5\tA\tG\n", "1", 0},
+      {SNP, "#AncestryDNA\nrsid\tchromosome\tposition\tallele1\tallele2\nrs1\t1\t5\tA\tG\n", "1",
+       0},
       {SNP, "rs1\t1\t5\tG\tG\n", "2", 0},
+      {SNP, "rs1\t1\t5\tAG\t0.9\n", "1", 0},
       {SNP, "rs1\t1\t5\t0\t0\n", ".", 0},
       {SNP, "rs1\t1\t5\tG\t0\n", ".", 0},
       {HEADINGS ".\tX\t5\tG\tA\t1\n", "rs1\t25\t5\tA\tG\n", "1", 0},
@@ -365,9 +379,10 @@ START_TEST(faults_are_named) {
       {"# Number of Variants =\t2\n" SNP, VCF, "truncated", 0},
       {"# Original Genome Build = GRCh38\n" SNP, "# build 37\nrs1\t1\t5\tGG\n", "builds differ", 0},
       {SNP, "a letter\n", "no genotypes", 0},
-      {SNP, "rs1\t1\t5\tA\tG\t1\n", "g, line 1: the row has 6 cells", 0},
+      {SNP, "rs1\t1\t5\tAG\tGG\n", "g, line 1: the row has 5 cells", 0},
+      {"rsID,effect_allele,effect_weight_a,effect_weight_b\nrs1,G,1,\n", VCF,
+       "effect_weight_b has no weights", 0},
       {SNP, "rs1\t1\t5\tA\tG\nrs2\t1\t6\tA", "line 2: the row has 4 cells", 0},
-      {SNP, "rs1\t1\t5\tAG\t0.9\n", "is not a genotype", 0},
       {SNP, "rsid,sample id,genotype\nrs1,a,AG\nrs1,b,GG\n", "a second sample", 0},
       {HEADINGS ".\t1\t1\tA\tG\t1\n.\t1\t2\tA\tG\t1\n.\t1\t3\tA\tG\t1\n", VCF "1\t9\t.\tT\tC" ALL,
        "fits only the other strand", REFERENCE},
@@ -419,7 +434,8 @@ START_TEST(sample_names_are_decoded) {
   genome_score score = {0};
   genome_calls calls = {.score = &score, .encoding = "latin2"};
   csv_report report = {0};
-  ck_assert(genome_score_load(&score, "s", &report) && genome_calls_load(&calls, &(const char *){"g"}, 1, &report));
+  ck_assert(genome_score_load(&score, "s", &report) &&
+            genome_calls_load(&calls, &(const char *){"g"}, 1, &report));
   ck_assert_str_eq(calls.samples[0], "\u0141ukasz");
   genome_calls_clear(&calls);
   genome_score_clear(&score);
@@ -427,8 +443,10 @@ START_TEST(sample_names_are_decoded) {
 END_TEST
 
 START_TEST(ratios_are_known_by_their_type) {
-  static const char *const types[] = {"OR",   "hr", "OR/HR",   "Hazard Ratio", "Odds Ratio over expected risk",
-                                      "beta", "NR", "log(OR)", "ln(HR)",       "Log odds ratio", "concentration"};
+  static const char *const types[] = {
+      "OR",           "hr", "OR/HR",   "Hazard Ratio", "Odds Ratio over expected risk",
+      "beta",         "NR", "log(OR)", "ln(HR)",       "Log odds ratio",
+      "concentration"};
   for (size_t i = 0; i < COUNT(types); i++) {
     char text[200];
     snprintf(text, sizeof text, "#weight_type=%s\n" SNP, types[i]);

@@ -38,10 +38,11 @@ START_TEST(todays_build_computes_on_what_the_first_release_wrote) {
 
   if (shell("command -v he-genome").status != 0)
     return;
-  prints("ln -s \"$SOURCE\"/examples/genome/* .; for key in secret public; do old/build/bin/he-genome "
-         "encrypt --key k/$key.key --score score.txt --out g.he samples.vcf; he-genome score --key "
-         "k/eval.key --score score.txt --out r.he g.he" DECRYPT "; done | sort -u",
-         "S1,0.783300\nS2,1.625000\nS3,-0.250000\nsample,score\n");
+  prints(
+      "ln -s \"$SOURCE\"/examples/genome/* .; for key in secret public; do old/build/bin/he-genome "
+      "encrypt --key k/$key.key --score score.txt --out g.he samples.vcf; he-genome score --key "
+      "k/eval.key --score score.txt --out r.he g.he" DECRYPT "; done | sort -u",
+      "S1,0.783300\nS2,1.625000\nS3,-0.250000\nsample,score\n");
 }
 END_TEST
 

@@ -13,7 +13,7 @@ typedef struct {
   csv_lines *lines;
   genome_chip_layout layout;
   csv_record row;
-  char *sample;                    /* of the first row, if a column names it */
+  char *sample;                     /* of the first row, if a column names it */
   bool was_read[CHROMOSOME_MT + 1]; /* in the files before this one */
 } parser;
 
@@ -43,14 +43,27 @@ static void take_variant(genome_calls *calls, size_t index, unsigned chromosome,
                      copies * GENOME_COPY, (int)strlen(letters));
 }
 
-/* With no headings, a first row of five cells has a column for each allele. */
+static bool is_letters(const char *text) {
+  return text[strspn(text, "ACGTDIacgtdi-0")] == '\0';
+}
+
+/* With no headings, the first row shows whether each allele has a column. Further columns may hold
+ * anything but a genotype, which would be another sample's. */
+static void settle_width(genome_chip_layout *layout, const csv_record *row) {
+  const char *fifth = csv_record_cell(row, 4);
+  const bool is_split =
+      strlen(csv_record_cell(row, 3)) == 1 && strlen(fifth) == 1 && is_letters(fifth);
+  layout->width = 4 + is_split;
+  layout->columns[CHIP_SECOND_ALLELE] = is_split ? 5 : 0;
+  if (!is_letters(csv_record_cell(row, layout->width)))
+    layout->width = csv_record_filled(row);
+}
+
 static bool check_cells(parser *in) {
   genome_chip_layout *layout = &in->layout;
   const size_t filled = csv_record_filled(&in->row);
-  if (!layout->width) {
-    layout->width = filled == 5 ? 5 : 4;
-    layout->columns[CHIP_SECOND_ALLELE] = filled == 5 ? 5 : 0;
-  }
+  if (!layout->width)
+    settle_width(layout, &in->row);
   bool is_short = layout->separator == ' ' && in->row.count < layout->width;
   for (genome_chip_field at = 0; at < CHIP_FIELDS; at++) {
     is_short |= in->row.count < layout->columns[at];
@@ -58,8 +71,8 @@ static bool check_cells(parser *in) {
       return false;
   }
   return (!is_short && filled <= layout->width) ||
-         CSV_FAIL(in->lines->report, in->row.line, 0, "the row has %zu cells, and the file %zu columns",
-                  in->row.count, layout->width);
+         CSV_FAIL(in->lines->report, in->row.line, 0,
+                  "the row has %zu cells, and the file %zu columns", in->row.count, layout->width);
 }
 
 /* Other people's calls must never pass for one sample's. */
@@ -91,7 +104,7 @@ static bool read_letters(const parser *in, char out[3]) {
     (void)stpcpy(out, "?");
   if (strcasecmp(out, "NC") == 0 || strcasecmp(out, "NN") == 0)
     (void)stpcpy(out, "--");
-  return out[strspn(out, "ACGTDIacgtdi-0")] == '\0' ||
+  return is_letters(out) ||
          REFUSE(in, CHIP_GENOTYPE, "\"%.*s%.*s\" is not a genotype such as AG, A, DI or --",
                 CSV_SHOWN(first), CSV_SHOWN(second));
 }
@@ -107,7 +120,8 @@ static bool take_row(parser *in) {
     return false;
   const bool ends_in_call = in->layout.columns[CHIP_GENOTYPE] == in->row.count ||
                             in->layout.columns[CHIP_SECOND_ALLELE] == in->row.count;
-  if (ends_in_call && strlen(letters) < 2 && !genome_check_last_haploid(in->lines, place.chromosome))
+  if (ends_in_call && strlen(letters) < 2 &&
+      !genome_check_last_haploid(in->lines, place.chromosome))
     return false;
   (void)genome_calls_find(calls, place, place.position, cell(in, CHIP_RSID));
   for (size_t i = 0; i < calls->hit_count; i++)

@@ -266,8 +266,9 @@ genome_count genome_count_allele(const genome_record *record, size_t sample, int
   const int ploidy = each ? ploidy_of_dosage(record, column) : 0;
   if (!ploidy)
     return count_in_genotype(record, column, allele);
-  const double dosage = allele == 0              ? ploidy - sum_dosages(record, column)
-                        : (size_t)allele <= each ? record->dosages.values[column * each + allele - 1]
-                                                 : 0;
+  const double dosage = allele == 0 ? ploidy - sum_dosages(record, column)
+                        : (size_t)allele <= each
+                            ? record->dosages.values[column * each + allele - 1]
+                            : 0;
   return (genome_count){(int)lround(fmin(fmax(dosage, 0), ploidy) * GENOME_COPY), ploidy, true};
 }

@@ -21,7 +21,8 @@ static bool add_site(genome_score *panel, genome_place place, const char *ids,
   if (!is_bases(reference) || !is_bases(alternative))
     return true;
   size_t from = strlen(reference), to = strlen(alternative);
-  for (; from > 1 && to > 1 && strncasecmp(reference + from - 1, alternative + to - 1, 1) == 0; to--)
+  for (; from > 1 && to > 1 && strncasecmp(reference + from - 1, alternative + to - 1, 1) == 0;
+       to--)
     from--;
   genome_variant *site = genome_score_add(
       panel, (genome_variant){.place = place,
@@ -177,5 +178,6 @@ bool genome_panel_load(genome_score *panel, const char *path, csv_report *report
   drop_repeats(panel);
   pair_alleles(panel);
   return panel->variant_count > 0 ||
-         CSV_FAIL(report, 0, 0, "it lists no site with a place and an allele that a score can have");
+         CSV_FAIL(report, 0, 0,
+                  "it lists no site with a place and an allele that a score can have");
 }

@@ -41,7 +41,8 @@ static bool take_alternative(genome_calls *calls, size_t variant, const genome_r
  * site has only its two alleles, or no call. */
 static bool take_match(genome_calls *calls, size_t index, const genome_record *record, int effect,
                        genome_outcome outcome) {
-  const genome_variant *variant = &calls->score->variants[index], reversed = genome_reversed(variant);
+  const genome_variant *variant = &calls->score->variants[index],
+                       reversed = genome_reversed(variant);
   const bool loses = effect == 0 && !variant->paired;
   genome_calls_note(calls, index, record->failed_filter ? GENOME_FILTERED : GENOME_UNCALLED);
   for (size_t sample = 0; sample < calls->sample_count; sample++) {
@@ -79,16 +80,12 @@ static void take_neighbour(genome_calls *calls, size_t index, const genome_recor
       mark_carriers(calls, index, record, allele, GENOME_DOUBTED);
 }
 
-/* Whether its reference base is one of the SNP's. The other strand will do, unless another base in
- * the record speaks against it. */
-static bool is_of_snp(const genome_variant *variant, const genome_record *record) {
-  const char *reference = record->alleles[0];
-  bool may_flip = true;
+static bool changes_first_base(const genome_record *record) {
   for (int allele = 1; allele < record->allele_count; allele++)
-    may_flip &= !is_bases(record->alleles[allele]) ||
-                strncasecmp(record->alleles[allele], reference, 1) == 0;
-  return genome_fit_reference(variant, false, reference) != GENOME_NO_FIT ||
-         (may_flip && genome_fit_reference(variant, true, reference) != GENOME_NO_FIT);
+    if (is_bases(record->alleles[allele]) &&
+        strncasecmp(record->alleles[allele], record->alleles[0], 1) != 0)
+      return true;
+  return false;
 }
 
 /* A record of the variant's site with other alleles. An indel leaves a SNP's base as it is, and
@@ -98,13 +95,18 @@ static bool take_sibling(genome_calls *calls, size_t index, const genome_record 
   const genome_variant *variant = &calls->score->variants[index];
   const char *reference = record->alleles[0];
   const bool is_snp = genome_is_snp(variant);
-  const bool is_foreign = is_snp && !is_of_snp(variant, record);
+  const bool is_off_strand =
+      is_snp && genome_fit_reference(variant, false, reference) == GENOME_NO_FIT;
+  const bool is_foreign =
+      is_off_strand && genome_fit_reference(variant, true, reference) == GENOME_NO_FIT;
+  /* A third base speaks against a flip that only the reference base suggests. */
+  const bool is_unclear = is_foreign || (is_off_strand && changes_first_base(record));
   const bool is_moved = record->place.position != variant->place.position;
   for (size_t sample = 0; sample < calls->sample_count; sample++) {
     const bool is_whole = genome_count_allele(record, sample, 0).is_whole;
-    if (is_foreign || !is_whole || !is_moved)
+    if (is_unclear || !is_whole || !is_moved)
       genome_calls_raise(calls, index, sample,
-                         is_whole && !is_foreign ? GENOME_COVERED : GENOME_DOUBTED);
+                         is_whole && !is_unclear ? GENOME_COVERED : GENOME_DOUBTED);
   }
   if (is_foreign)
     genome_calls_note(calls, index, GENOME_OTHER_ALLELES);

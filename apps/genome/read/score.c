@@ -66,12 +66,12 @@ static const char *cell(const parser *in, field at) {
 /* The type is free text, such as "OR", "Hazard Ratio" or "log(OR)". */
 static bool names_a_ratio(const char *type) {
   const size_t first_word = strcspn(type, " /_(");
-  const bool is_short = first_word == 2 && (strncasecmp(type, "OR", 2) == 0 ||
-                                            strncasecmp(type, "HR", 2) == 0 ||
-                                            strncasecmp(type, "RR", 2) == 0);
+  const bool is_short =
+      first_word == 2 && (strncasecmp(type, "OR", 2) == 0 || strncasecmp(type, "HR", 2) == 0 ||
+                          strncasecmp(type, "RR", 2) == 0);
   const char *ratio = strcasestr(type, "ratio");
-  const bool is_long = (ratio && strncasecmp(ratio, "ration", 6) != 0) ||
-                       strcasestr(type, "relative risk");
+  const bool is_long =
+      (ratio && strncasecmp(ratio, "ration", 6) != 0) || strcasestr(type, "relative risk");
   return (is_short || is_long) && !strcasestr(type, "log") && !strcasestr(type, "ln") &&
          !strcasestr(type, "beta");
 }
@@ -216,8 +216,8 @@ static bool read_model(const parser *in, genome_model *out) {
   if (!read_is_supported(in, &supported) || !read_flag(in, &dominant, IS_DOMINANT) ||
       !read_flag(in, &recessive, IS_RECESSIVE))
     return false;
-  const bool per_dosage =
-      (in->columns[DOSAGE_0] && !in->columns[EFFECT_WEIGHT]) || *cell(in, DOSAGE_0) || *cell(in, DOSAGE_1) || *cell(in, DOSAGE_2);
+  const bool per_dosage = (in->columns[DOSAGE_0] && !in->columns[EFFECT_WEIGHT]) ||
+                          *cell(in, DOSAGE_0) || *cell(in, DOSAGE_1) || *cell(in, DOSAGE_2);
   *out = !supported   ? GENOME_NOTHING
          : per_dosage ? GENOME_IS_0
          : dominant   ? GENOME_AT_LEAST_1
@@ -237,13 +237,13 @@ static bool add_variant(parser *in, genome_model model) {
   others = *others ? others : cell(in, HM_OTHER_ALLELE);
   genome_variant *variant = genome_score_add(
       score,
-      (genome_variant){
-          .place.chromosome = genome_chromosome(cell(in, position == HM_POS ? HM_CHR : CHR_NAME)),
-          .rsids = {genome_rsid(cell(in, RSID)), genome_rsid(cell(in, HM_RSID))},
-          .effect = genome_score_keep_alleles(score, effect, strlen(effect)),
-          .others = genome_score_keep_alleles(score, others, strlen(others)),
-          .first_term = (uint32_t)score->term_count,
-          .model = model});
+      (genome_variant){.place.chromosome =
+                           genome_chromosome(cell(in, position == HM_POS ? HM_CHR : CHR_NAME)),
+                       .rsids = {genome_rsid(cell(in, RSID)), genome_rsid(cell(in, HM_RSID))},
+                       .effect = genome_score_keep_alleles(score, effect, strlen(effect)),
+                       .others = genome_score_keep_alleles(score, others, strlen(others)),
+                       .first_term = (uint32_t)score->term_count,
+                       .model = model});
   score->term_count += in->sites_only ? 1 : genome_terms_of(variant);
   if (score->term_count * (in->sites_only ? 1 : score->score_count) > GENOME_MAX_WEIGHTS)
     return CSV_FAIL(in->report, in->record.line, 0, "the file is past the limit of %d weights",
@@ -304,7 +304,8 @@ static bool read_weight(parser *in, const genome_variant *variant, size_t term, 
   mpz_ptr scaled = in->weight.digits;
   (void)csv_number_round(scaled, &in->weight, GENOME_WEIGHT_PLACES);
   const genome_weight size = (genome_weight)mpz_getlimbn(scaled, 1) << 64 | mpz_getlimbn(scaled, 0);
-  score->weights[(variant->first_term + term) * score->score_count + which] = mpz_sgn(scaled) * size;
+  score->weights[(variant->first_term + term) * score->score_count + which] =
+      mpz_sgn(scaled) * size;
   return true;
 }
 
@@ -353,8 +354,8 @@ static bool read_variants(parser *in) {
     if (*csv_record_cell(&in->record, 0) == '#')
       continue;
     genome_model model;
-    if (!check_width(in) || !read_cells(in) || !read_model(in, &model) ||
-        !add_variant(in, model) || (!in->sites_only && !read_weights(in)))
+    if (!check_width(in) || !read_cells(in) || !read_model(in, &model) || !add_variant(in, model) ||
+        (!in->sites_only && !read_weights(in)))
       return false;
     if (in->lines->unended)
       note_possible_cut(in);
@@ -368,6 +369,19 @@ static bool read_variants(parser *in) {
   return status == CSV_END && (count > 0 || CSV_FAIL(in->report, 0, 0, "it has no variants"));
 }
 
+static bool check_scores_have_variants(const parser *in) {
+  const genome_score *score = in->score;
+  for (size_t which = 0; which < score->score_count; which++) {
+    size_t variant = 0;
+    while (variant < score->variant_count && !genome_is_in_score(score, variant, which))
+      variant++;
+    if (variant == score->variant_count)
+      return CSV_FAIL(in->report, 0, 0, "the column effect_weight_%.*s has no weights",
+                      CSV_SHOWN(score->names[which]));
+  }
+  return true;
+}
+
 static bool read_file(genome_score *score, csv_lines *lines, bool sites_only) {
   parser in = {.score = score,
                .report = lines->report,
@@ -379,6 +393,7 @@ static bool read_file(genome_score *score, csv_lines *lines, bool sites_only) {
   const bool done = (EVP_DigestInit_ex(in.digest, EVP_sha256(), NULL) ||
                      CSV_FAIL(in.report, 0, 0, "OpenSSL cannot take its digest")) &&
                     read_properties(&in) && read_headings(&in) && read_variants(&in) &&
+                    check_scores_have_variants(&in) &&
                     app_need(EVP_DigestFinal_ex(in.digest, digest, NULL) ? digest : NULL);
   for (size_t i = 0; done && i < sizeof digest; i++)
     (void)sprintf(score->digest + 2 * i, "%02x", digest[i]);

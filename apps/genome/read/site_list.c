@@ -1,4 +1,5 @@
-/* Each byte of a site goes to a plane with that byte of all the others, where it compresses best. */
+/* Each byte of a site goes to a plane with that byte of all the others, where it compresses best.
+ */
 #include "genome/read/site_list.h"
 
 #include <stdlib.h>
@@ -73,7 +74,8 @@ static void deflate_planes(app_buffer *out, const app_buffer *plain) {
 
 bool genome_site_list_pack(app_buffer *out, const genome_score *panel, bool keeps_rsids) {
   /* Sites with no place come first. */
-  const size_t planes = keeps_rsids || !genome_place_key(panel->variants->place) ? ALL_PLANES : RSIDS;
+  const size_t planes =
+      keeps_rsids || !genome_place_key(panel->variants->place) ? ALL_PLANES : RSIDS;
   app_buffer plain;
   lay_out(&plain, panel, planes, keeps_rsids);
   const bool fits = plain.size <= MOST_BYTES;

@@ -165,10 +165,13 @@ static bool take_line(parser *in, const csv_lines *lines, char *line) {
   if (has_calls && ends_haploid(in->text.s) && !genome_check_last_haploid(lines, place.chromosome))
     return false;
   const size_t first_sample = (size_t)(line - cells[CHROM_COLUMN]);
-  if (strchr(cells[ALT_COLUMN], '<') && (strstr(cells[INFO_COLUMN], "SVLEN") || strstr(cells[FORMAT_COLUMN], "LEN")))
+  if (strchr(cells[ALT_COLUMN], '<') &&
+      (strstr(cells[INFO_COLUMN], "SVLEN") || strstr(cells[FORMAT_COLUMN], "LEN")))
     return parse_line(in, first_sample, has_calls) && find_and_take(in, place);
-  const uint64_t end = end_in(cells[INFO_COLUMN]), last = place.position + strlen(cells[REF_COLUMN]) - 1;
-  in->calls->is_gvcf |= strstr(cells[ALT_COLUMN], "<NON_REF>") || strstr(cells[ALT_COLUMN], "<*>") ||
+  const uint64_t end = end_in(cells[INFO_COLUMN]),
+                 last = place.position + strlen(cells[REF_COLUMN]) - 1;
+  in->calls->is_gvcf |= strstr(cells[ALT_COLUMN], "<NON_REF>") ||
+                        strstr(cells[ALT_COLUMN], "<*>") ||
                         (end && strcmp(cells[ALT_COLUMN], ".") == 0);
   return !genome_calls_find(in->calls, place, end > last ? end : last, cells[ID_COLUMN]) ||
          (parse_line(in, first_sample, has_calls) && read_extent(in, place) && take_record(in));
