@@ -8,7 +8,8 @@
 enum { GENOME_WHOLE_SHARE = 1000000000 };
 
 /* For a scoring file, a row has the value of each term and then a bit for each score, which is 1 if
- * the sample has enough calls. For a panel, each site has a bit for a call and then its copies. */
+ * the sample has enough calls. For a panel, each site has a bit for each of 0, 1 and 2 copies, or
+ * else a bit for a call and then its dosage. */
 typedef struct {
   unsigned version; /* 1 has no bits after the terms, and its names are labels */
   bool is_panel, has_dosages, by_rsid, flip_strands;

@@ -34,10 +34,11 @@ static void lay_out(writer *w, size_t sample) {
   for (size_t i = 0; i < score->variant_count; i++) {
     const genome_variant *variant = &score->variants[i];
     const unsigned copies = genome_copies(w->rows->calls, i, sample);
-    if (layout->is_panel)
+    const bool is_per_dosage = layout->is_panel && !layout->has_dosages;
+    const genome_model first = is_per_dosage ? GENOME_IS_0 : variant->model;
+    if (layout->is_panel && layout->has_dosages)
       put(w, copies != GENOME_NO_CALL, 1);
-    for (genome_model model = variant->model; model < variant->model + genome_terms_of(variant);
-         model++)
+    for (genome_model model = first; model <= (first == GENOME_IS_0 ? GENOME_IS_2 : first); model++)
       put(w, genome_term_value(layout, model, copies), genome_term_bits(layout, model));
   }
   for (size_t which = 0; which < score->score_count; which++)

@@ -83,19 +83,24 @@ static app_status add_to_site(builder *b, const genome_match *match) {
   return APP_OK;
 }
 
-/* A call gives what no copies add, and its copies give the difference from that. */
-static app_status weigh_site(builder *b, uint64_t site) {
-  const bool has_dosages = b->in->layout->has_dosages;
+static app_status weigh_hard_call(builder *b, uint64_t site) {
+  for (uint64_t copies = 0; copies <= 2; copies++) {
+    APP_TRY(add(b, b->out->calls, 3 * site + copies, 1, b->count));
+    APP_TRY(add(b, b->out->score, 3 * site + copies, 1, b->at_copies[copies]));
+  }
+  return APP_OK;
+}
+
+/* A call gives what no copies add, and its dosage gives the difference from that. */
+static app_status weigh_dosage(builder *b, uint64_t site) {
   const unsigned bits = genome_term_bits(b->in->layout, GENOME_COPIES);
   const uint64_t first = site * (1 + bits);
   mpz_t *at = b->at_copies;
   mpz_sub(at[1], at[1], at[0]);
-  mpz_sub(at[2], at[2], at[0]);
-  mpz_mul_ui(at[0], at[0], has_dosages ? GENOME_COPY : 1);
+  mpz_mul_ui(at[0], at[0], GENOME_COPY);
   APP_TRY(add(b, b->out->calls, first, 1, b->count));
   APP_TRY(add(b, b->out->score, first, 1, at[0]));
-  APP_TRY(add(b, b->out->score, first + 1, has_dosages ? bits : 1, at[1]));
-  return has_dosages ? APP_OK : add(b, b->out->score, first + 2, 1, at[2]);
+  return add(b, b->out->score, first + 1, bits, at[1]);
 }
 
 static app_status weigh_sites(builder *b) {
@@ -107,7 +112,7 @@ static app_status weigh_sites(builder *b) {
       mpz_set_ui(b->at_copies[copies], 0);
     for (; at < end && at->site == site; at++)
       APP_TRY(add_to_site(b, at));
-    APP_TRY(weigh_site(b, site));
+    APP_TRY((b->in->layout->has_dosages ? weigh_dosage : weigh_hard_call)(b, site));
   }
   b->out->least = genome_least_calls(b->in->score, b->which, b->in->layout->least_share);
   return APP_OK;

@@ -19,7 +19,7 @@ static const char *text_or_null(const char *text) {
 }
 
 static json_t *column_object(const he_table *table, size_t i) {
-  static const char *const kinds[] = {"number", "bool", "category", "date", "duration"};
+  static const char *const kinds[] = {"number", "bool", "category", "date", "duration", "text"};
   const he_type *type = he_type_of_column(table, i);
   json_t *column = json_object();
   app_json_set(column, "name", app_json_text(he_table_column_name(table, i)));

@@ -109,6 +109,7 @@ START_TEST(names_are_sealed) {
   shell("sed 's/S1/Zo\u00eb,Doe-of-the-valley/; s/S2/=1+1/' samples.vcf > named.vcf");
   ck_assert_str_eq(scores_of("score.txt", "named.vcf --absent skip", "--decimals 0"),
                    "sample,score\n\"Zo\u00eb,Doe-of-the-valley\",1\n\"'=1+1\",2\nS3,NA\n");
+  assert_contains(shell("he info --json scores.he").out, "\"text\"");
   ck_assert_int_eq(shell("grep -a valley dosages.he scores.he").status, 1);
   ck_assert_str_eq(shell("he run --key k/eval.key --out m.he 'sample, 2*score' scores.he &&"
                          "he decrypt --key k/secret.key m.he | tail -2")

@@ -1,16 +1,14 @@
 #include "genome/read/score.h"
 
 #include <inttypes.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "csv/number.h"
 #include "csv/record.h"
 #include "csv/surplus.h"
 #include "csv/words.h"
+#include "genome/read/score_weights.h"
 #include "genome/read/source.h"
 
 /* clang-format off */
@@ -42,20 +40,12 @@ typedef struct {
   const char *author_build, *harmonised_build;
   uint64_t promised;
   bool sites_only;
-  size_t *weight_columns;    /* [score], from 1 */
   const char *cells[FIELDS]; /* of the row in hand; "" for any of the ways to leave one out */
-  csv_number weight;
-  EVP_MD_CTX *digest;
-  app_buffer digested;
+  genome_weight_reader weights;
 } parser;
 
 #define REFUSE(in, at, ...) \
   CSV_FAIL((in)->report, (in)->record.line, (in)->columns[at], __VA_ARGS__)
-
-static const char *cell_in_column(const parser *in, size_t column) {
-  const char *text = column ? csv_record_cell(&in->record, column - 1) : "";
-  return strcasecmp(text, "NA") == 0 || strcmp(text, ".") == 0 ? "" : text;
-}
 
 static const char *cell(const parser *in, field at) {
   return in->cells[at];
@@ -121,35 +111,6 @@ static bool read_properties(parser *in) {
   }
 }
 
-static void add_score(parser *in, const char *name, size_t column) {
-  in->weight_columns[in->score->score_count] = column;
-  in->score->names[in->score->score_count++] = app_format("%s", name);
-}
-
-/* Beside a plain effect_weight, the likes of effect_weight_se are no scores. */
-static bool find_scores(parser *in) {
-  static const char prefix[] = "effect_weight_";
-  const bool is_single = in->columns[EFFECT_WEIGHT] || in->columns[DOSAGE_0];
-  in->weight_columns = app_zeroed(in->width, sizeof *in->weight_columns);
-  in->score->names = (char **)app_zeroed(in->width, sizeof(char *));
-  if (is_single)
-    add_score(in, "score", in->columns[EFFECT_WEIGHT]);
-  for (size_t i = 0; i < in->width; i++) {
-    const char *heading = csv_record_cell(&in->record, i), *name = heading + strlen(prefix);
-    if (strncasecmp(heading, prefix, strlen(prefix)) != 0 || !*name)
-      continue;
-    if (is_single)
-      csv_note(in->report, in->record.line, "%.*s is not scored, since there is a plain weight",
-               CSV_SHOWN(heading));
-    else if (!csv_check_decoded(in->report, in->record.line, i + 1, name))
-      return false;
-    else
-      add_score(in, name, i + 1);
-  }
-  return in->score->score_count > 0 ||
-         CSV_FAIL(in->report, in->record.line, 0, "there is no column effect_weight");
-}
-
 static bool read_headings(parser *in) {
   if (csv_record_read(&in->record, in->lines, in->separator) != CSV_OK)
     return false;
@@ -174,7 +135,7 @@ static bool read_headings(parser *in) {
   in->score->build = has[HM_POS] ? in->harmonised_build : in->author_build;
   if (lacking)
     return CSV_FAIL(in->report, in->record.line, 0, "there is no column %s", lacking);
-  return in->sites_only || find_scores(in);
+  return in->sites_only || genome_weights_find(&in->weights, has[EFFECT_WEIGHT], &has[DOSAGE_0]);
 }
 
 /* ---- A variant ---- */
@@ -189,7 +150,7 @@ static bool read_flag(const parser *in, bool *out, field at) {
 
 static bool read_cells(parser *in) {
   for (field at = 0; at < FIELDS; at++) {
-    in->cells[at] = cell_in_column(in, in->columns[at]);
+    in->cells[at] = genome_score_cell(&in->record, in->columns[at]);
     if (*cell(in, at) &&
         !csv_check_decoded(in->report, in->record.line, in->columns[at], cell(in, at)))
       return false;
@@ -253,88 +214,18 @@ static bool add_variant(parser *in, genome_model model) {
          REFUSE(in, position, "\"%.*s\" is not a position", CSV_SHOWN(cell(in, position)));
 }
 
-/* ---- Its weights ---- */
-
-static bool parse_weight(parser *in, size_t column, const char *heading) {
-  const char *text = cell_in_column(in, column);
-  text = *text || in->score->score_count == 1 ? text : "0";
-  /* No weight runs to thousands, so a lone comma is a decimal one. */
-  if (!csv_number_parse(&in->weight, text, strchr(text, '.') ? CSV_POINT : CSV_COMMA_MARK))
-    return csv_check_decoded(in->report, in->record.line, column, text) &&
-           CSV_FAIL(in->report, in->record.line, column, "the weight \"%.*s\" in %s %s",
-                    CSV_SHOWN(csv_record_cell(&in->record, column - 1)), heading,
-                    csv_number_is_past_limit(text) ? CSV_PAST_LIMIT : "is not a number");
-  return true;
-}
-
-/* Stored tables hold the digest of this text, so its form must never change. Gives how many digits
- * the weight has before its point. */
-static long digest_weight(parser *in, const genome_variant *variant, genome_model model) {
-  char numbers[96], digits[CSV_MAX_DIGITS + 2];
-  app_buffer *text = &in->digested;
-  text->size = 0;
-  app_buffer_append(text, numbers,
-                    (size_t)sprintf(numbers, "%u %" PRIu32 " %" PRIu64 " %" PRIu64 " ",
-                                    variant->place.chromosome, variant->place.position,
-                                    variant->rsids[0], variant->rsids[1]));
-  app_buffer_append(text, variant->effect, strlen(variant->effect));
-  app_buffer_append(text, " ", 1);
-  app_buffer_append(text, variant->others, strlen(variant->others));
-  app_buffer_append(text, numbers, (size_t)sprintf(numbers, " %d ", (int)model));
-  const size_t length = strlen(mpz_get_str(digits, 10, in->weight.digits));
-  app_buffer_append(text, digits, length);
-  app_buffer_append(text, numbers, (size_t)sprintf(numbers, "e%ld\n", in->weight.exponent));
-  (void)app_need(EVP_DigestUpdate(in->digest, text->bytes, text->size) ? in : NULL);
-  return (long)length - (*digits == '-') + in->weight.exponent;
-}
-
-static bool read_weight(parser *in, const genome_variant *variant, size_t term, size_t which) {
-  genome_score *score = in->score;
-  const bool per_dosage = variant->model == GENOME_IS_0;
-  const size_t column = per_dosage ? in->columns[DOSAGE_0 + term] : in->weight_columns[which];
-  /* The weight of an unsupported row only says which scores it belongs to. */
-  if (variant->model == GENOME_NOTHING && score->score_count == 1)
-    (void)csv_number_parse(&in->weight, "0", CSV_POINT);
-  else if (!parse_weight(in, column, HEADINGS[per_dosage ? DOSAGE_0 + term : EFFECT_WEIGHT]))
-    return false;
-  if (digest_weight(in, variant, variant->model + term) > GENOME_MAX_WEIGHT_DIGITS)
-    return CSV_FAIL(in->report, in->record.line, column,
-                    "the weight %.*s is past the limit of a million",
-                    CSV_SHOWN(cell_in_column(in, column)));
-  mpz_ptr scaled = in->weight.digits;
-  (void)csv_number_round(scaled, &in->weight, GENOME_WEIGHT_PLACES);
-  const genome_weight size = (genome_weight)mpz_getlimbn(scaled, 1) << 64 | mpz_getlimbn(scaled, 0);
-  score->weights[(variant->first_term + term) * score->score_count + which] =
-      mpz_sgn(scaled) * size;
-  return true;
-}
-
-static bool read_weights(parser *in) {
-  genome_score *score = in->score;
-  const genome_variant *variant = &score->variants[score->variant_count - 1];
-  if (score->term_count * score->score_count > score->weight_capacity) {
-    score->weight_capacity = 2 * score->term_count * score->score_count;
-    score->weights = app_resize(score->weights, score->weight_capacity, sizeof *score->weights);
-  }
-  for (size_t term = 0; term < genome_terms_of(variant); term++)
-    for (size_t which = 0; which < score->score_count; which++)
-      if (!read_weight(in, variant, term, which))
-        return false;
-  return true;
-}
-
 /* ---- The rows ---- */
 
 /* The Catalog's own files may lack their last line end, so this cannot be an error. */
 static void note_possible_cut(const parser *in) {
   const size_t scores = in->score->score_count, last = in->record.count;
-  const char *within = scores && in->weight_columns[scores - 1] == last ? "effect_weight" : NULL;
+  const char *within = scores && in->weights.columns[scores - 1] == last ? "effect_weight" : NULL;
   for (field at = 0; at < IS_DOMINANT; at++)
     within = in->columns[at] == last ? HEADINGS[at] : within;
-  if (within && strpbrk(cell_in_column(in, last), "0123456789"))
+  if (within && strpbrk(genome_score_cell(&in->record, last), "0123456789"))
     csv_note(in->report, in->record.line,
              "the file ends within %s, with no line end; check that \"%.*s\" is not cut short",
-             within, CSV_SHOWN(cell_in_column(in, last)));
+             within, CSV_SHOWN(genome_score_cell(&in->record, last)));
 }
 
 /* Editors drop the tabs at the end of a line, but between spaces any cell may be the lost one. */
@@ -355,7 +246,7 @@ static bool read_variants(parser *in) {
       continue;
     genome_model model;
     if (!check_width(in) || !read_cells(in) || !read_model(in, &model) || !add_variant(in, model) ||
-        (!in->sites_only && !read_weights(in)))
+        (!in->sites_only && !genome_weights_read(&in->weights)))
       return false;
     if (in->lines->unended)
       note_possible_cut(in);
@@ -369,39 +260,13 @@ static bool read_variants(parser *in) {
   return status == CSV_END && (count > 0 || CSV_FAIL(in->report, 0, 0, "it has no variants"));
 }
 
-static bool check_scores_have_variants(const parser *in) {
-  const genome_score *score = in->score;
-  for (size_t which = 0; which < score->score_count; which++) {
-    size_t variant = 0;
-    while (variant < score->variant_count && !genome_is_in_score(score, variant, which))
-      variant++;
-    if (variant == score->variant_count)
-      return CSV_FAIL(in->report, 0, 0, "the column effect_weight_%.*s has no weights",
-                      CSV_SHOWN(score->names[which]));
-  }
-  return true;
-}
-
 static bool read_file(genome_score *score, csv_lines *lines, bool sites_only) {
-  parser in = {.score = score,
-               .report = lines->report,
-               .lines = lines,
-               .sites_only = sites_only,
-               .digest = app_need(EVP_MD_CTX_new())};
-  unsigned char digest[SHA256_DIGEST_LENGTH];
-  csv_number_init(&in.weight);
-  const bool done = (EVP_DigestInit_ex(in.digest, EVP_sha256(), NULL) ||
-                     CSV_FAIL(in.report, 0, 0, "OpenSSL cannot take its digest")) &&
-                    read_properties(&in) && read_headings(&in) && read_variants(&in) &&
-                    check_scores_have_variants(&in) &&
-                    app_need(EVP_DigestFinal_ex(in.digest, digest, NULL) ? digest : NULL);
-  for (size_t i = 0; done && i < sizeof digest; i++)
-    (void)sprintf(score->digest + 2 * i, "%02x", digest[i]);
-  EVP_MD_CTX_free(in.digest);
-  csv_number_clear(&in.weight);
+  parser in = {.score = score, .report = lines->report, .lines = lines, .sites_only = sites_only};
+  genome_weight_reader_init(&in.weights, score, &in.record, in.report);
+  const bool done = read_properties(&in) && read_headings(&in) && read_variants(&in) &&
+                    (sites_only || genome_weights_finish(&in.weights));
+  genome_weight_reader_clear(&in.weights);
   csv_record_clear(&in.record);
-  free(in.weight_columns);
-  free(in.digested.bytes);
   return done;
 }
 

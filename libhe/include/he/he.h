@@ -12,7 +12,7 @@
  *  - There is no global state. Threads may share a handle while they only pass it as const; an
  *    evaluator serves one thread at a time.
  *  - A type is text: "i8", "u32", an inclusive range such as "0..1023" or "0.0..200.0", "bool",
- *    "{F,M}", "date" or "duration". An int64_t or an mpz_t is always a type's integer, as
+ *    "{F,M}", "date", "duration" or "text64". An int64_t or an mpz_t is always a type's integer, as
  *    he_value_kind says: 683 for 68.3.
  *  - Enumerations keep their values, and may grow.
  */
