@@ -41,6 +41,8 @@ static const study studies[] = {
      .only_if_named = true},
     {"packed", "whole jobs on a day of heartbeats and on a drug trial", study_packed_jobs,
      .only_if_named = true},
+    {"genome", "he-genome on a million variants, and on a panel of five million", study_genome,
+     .only_if_named = true},
     {"security", "check the security estimate by breaking fresh keys", study_security,
      .only_if_named = true},
     {0}};

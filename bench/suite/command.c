@@ -11,8 +11,8 @@ char *suite_find_he(bench_session *bench) {
   return he;
 }
 
-bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
-                       const char *const *arguments, unsigned threads) {
+char *suite_command_output(bench_session *bench, double *peak_bytes, const char *const *command,
+                           const char *const *arguments, unsigned threads) {
   const char *words[MOST_ARGUMENTS] = {"time", "--append", "--output=/dev/stdout",
                                        "--format=peak %M"};
   size_t count = 4;
@@ -27,9 +27,15 @@ bool suite_run_command(bench_session *bench, double *peak_bytes, const char *con
   char *output = bench_program_run(bench, words);
   const char *peak = output ? strstr(output, "peak ") : NULL;
   *peak_bytes = peak ? 1024 * strtod(peak + strlen("peak "), NULL) : NAN;
+  free(option);
+  return output;
+}
+
+bool suite_run_command(bench_session *bench, double *peak_bytes, const char *const *command,
+                       const char *const *arguments, unsigned threads) {
+  char *output = suite_command_output(bench, peak_bytes, command, arguments, threads);
   const bool ok = output != NULL;
   free(output);
-  free(option);
   return ok;
 }
 

@@ -178,11 +178,14 @@ static he_status write_chunk(he_evaluator *ev, he_encoder *encoder) {
   const double bit_width = ev->work.progress_width / (double)he_schema_row_bits(schema);
   for (size_t i = 0, before = 0; i < schema->column_count; before += schema->columns[i++].bits) {
     const size_t bits = schema->columns[i].bits;
+    const size_t count = he_blocks_for(encoder->rows, held->slots) * bits;
     ev->work.progress_width = bit_width * (double)bits;
     he_chunk_put_missing(&encoder->payload, held->missing + i * held->most_rows, encoder->rows);
+    const size_t start = encoder->payload.size;
     HE_TRY(he_plain_encrypt(ev, &encoder->payload, encoder->key, held->packing,
-                            cell_at(held, before, bits, 0),
-                            he_blocks_for(encoder->rows, held->slots) * bits));
+                            cell_at(held, before, bits, 0), count));
+    if (held->plain_bytes / held->most_rows > HE_LONG_ROW_BITS)
+      he_bits_shorten(&encoder->payload, start, count, &schema->params);
     ev->work.progress_from += ev->work.progress_width;
   }
   he_wipe(held->plain, held->plain_bytes);

@@ -5,6 +5,10 @@
 #include "api/evaluator.h"
 #include "table/writer.h"
 
+/* A longer row is stored short: it is for tallies whose weights are 1 or -1, and those have noise
+ * to spare. */
+enum { HE_LONG_ROW_BITS = 1 << 20 };
+
 typedef struct {
   bool lags, has_above;
   mpz_t above; /* the cell that a lag gives to the next row */
@@ -24,7 +28,7 @@ struct he_encoder {
   const he_key *key;
   he_layout layout;
   enum { HE_TAKING_COLUMNS, HE_TAKING_ROWS, HE_ENCODER_ENDED } stage;
-  bool public_missing;
+  bool public_missing, has_attachment;
   he_schema schema;
   he_encoder_column *columns;
   size_t column_capacity;

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 static const double CHUNK_BYTES = 32e6, PACKED_CHUNK_BYTES = 100e6;
+/* A run of texts is never cut, so the far larger results beside it make a chunk of as many rows. */
+enum { TEXT_CHUNK_BLOCKS = 16 };
 
 static he_status parse_cells(he_cells *out, he_reader *reader, const he_chunk *chunk,
                              const he_schema *schema, size_t column, bool bounds_only,
@@ -107,7 +109,10 @@ uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing) {
   /* Fresh bits share seeds and masks, so they are measured in a long run. */
   const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
   const double block_bytes = (double)he_schema_row_bits(schema) * bit_bytes;
-  const uint32_t blocks = he_packing_is_sliced(packing) ? he_packed_chunk_blocks(block_bytes)
+  uint32_t blocks = he_packing_is_sliced(packing) ? he_packed_chunk_blocks(block_bytes)
                                                         : he_chunk_blocks(params, block_bytes);
+  for (size_t i = 0; i < schema->column_count; i++)
+    if (schema->columns[i].type.kind == HE_TEXT)
+      blocks = HE_MIN(blocks, TEXT_CHUNK_BLOCKS);
   return blocks * he_fresh_block_rows(schema, packing);
 }
