@@ -3,6 +3,7 @@ project(he VERSION 0.1.0 DESCRIPTION "Arithmetic on encrypted integers" LANGUAGE
 
 option(HE_BUILD_APPS "Build the he, he-genome and he-mpi commands" ${PROJECT_IS_TOP_LEVEL})
 option(HE_BUILD_BENCH "Build he-bench" ${PROJECT_IS_TOP_LEVEL})
+option(HE_BUILD_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 option(HE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HE_INSTALL "Install the library with cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(HE_VECTOR_KERNELS "Build the vector kernels, which are chosen at run time" ON)
@@ -48,7 +49,7 @@ if(HE_BUILD_BENCH)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  # The target `programs` is all that stands above this line: everything but the tests.
+  # The target `programs` is all that stands above this line: all but Python and the tests.
   add_custom_target(programs)
   function(add_to_programs folder)
     get_directory_property(subfolders DIRECTORY ${folder} SUBDIRECTORIES)
@@ -62,6 +63,11 @@ if(PROJECT_IS_TOP_LEVEL)
   endfunction()
   add_to_programs(${PROJECT_SOURCE_DIR})
   include(libhe/package/cpack.cmake)
+endif()
+
+# Python cannot load a module that was built with a sanitizer.
+if(HE_BUILD_PYTHON AND NOT HE_SANITIZE)
+  add_subdirectory(python)
 endif()
 
 if(HE_BUILD_TESTS)

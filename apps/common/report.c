@@ -41,7 +41,7 @@ const char *app_plural(double count) {
 }
 
 bool app_is_secure(const he_params *params) {
-  return he_params_security_bits(params) >= APP_SECURE_BITS;
+  return he_params_is_secure(params);
 }
 
 void app_warn_if_insecure(app_context *app, const he_params *params) {

@@ -13,7 +13,7 @@ const char *source_path(const program_source *source) {
 }
 
 unsigned source_decimals(const program_source *source) {
-  return source->has_decimals ? (unsigned)source->decimals : DEFAULT_DECIMALS;
+  return source->has_decimals ? (unsigned)source->decimals : HE_DEFAULT_DECIMALS;
 }
 
 /* Drops a byte order mark and makes every line end a line feed. Gives the new length. */

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-enum { MAX_PROGRAM_BYTES = 16 << 20, DEFAULT_DECIMALS = 4, MAX_DECIMALS = 100 };
+enum { MAX_PROGRAM_BYTES = 16 << 20, MAX_DECIMALS = 100 };
 
 typedef struct {
   const char *program_path, *circuit_path, *encoding, *wrap; /* the options */

@@ -38,7 +38,7 @@ he_status he_encrypt_mpz(he_evaluator *ev, he_int *out, const he_key *key, const
   he_type_init(&chosen);
   he_type_set_fewest(&chosen, value);
   he_status status = HE_OK;
-  if (!type && he_plain_hides_size(&key->params)) {
+  if (!type && he_params_is_secure(&key->params)) {
     status = he_plain_check_untyped(he_type_bits(&chosen), &ev->work.error);
     type = HE_UNTYPED_SECURE;
   }

@@ -90,6 +90,10 @@ unsigned he_params_security_bits(const he_params *params) {
   return cheapest.bits > 0 ? (unsigned)cheapest.bits : 0;
 }
 
+bool he_params_is_secure(const he_params *params) {
+  return he_params_security_bits(params) >= 128;
+}
+
 he_status he_integer_attacks(he_evaluator *ev, size_t *count, he_attack *out, size_t capacity,
                              uint64_t rho, uint64_t eta, uint64_t gamma, uint64_t hints) {
   HE_ENTER(ev, count);

@@ -18,10 +18,6 @@ he_status he_plain_check_width(const mpz_t value, he_error *error) {
                         HE_MAX_BITS);
 }
 
-bool he_plain_hides_size(const he_params *params) {
-  return he_params_security_bits(params) >= 128;
-}
-
 he_status he_plain_check_untyped(size_t bits, he_error *error) {
   if (bits > 64)
     return HE_FAIL(error, HE_ERR_RANGE,

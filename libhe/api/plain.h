@@ -12,7 +12,6 @@ he_status he_plain_check_width(const mpz_t value, he_error *error);
 /* A type is public, so where the parameters protect real data, a value that was given none has
  * this one whatever its size. */
 #define HE_UNTYPED_SECURE "i64"
-bool he_plain_hides_size(const he_params *params);
 /* HE_ERR_RANGE if a value of so many two's-complement bits is too wide for that. */
 he_status he_plain_check_untyped(size_t bits, he_error *error);
 /* Bit i is the byte at plain[i * stride]. A NULL value is NA, or zeros if the type has no NA bit.

@@ -264,7 +264,7 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
   for (size_t i = 0; i < program->input_count; i++)
     if (program->inputs[i].shows_size)
       widest = HE_MAX(widest, he_type_bits(&program->inputs[i].type));
-  if (!widest || program->may_show_sizes || !he_plain_hides_size(params))
+  if (!widest || program->may_show_sizes || !he_params_is_secure(params))
     return HE_OK;
   HE_TRY(he_plain_check_untyped(widest, &ev->work.error));
   for (size_t i = 0; i < program->input_count; i++)

@@ -14,8 +14,7 @@ enum {
   HE_MAX_COLUMN_FUNCTIONS = 4096,
   HE_MAX_SEVERAL = 4096, /* the values of a sort or a histogram */
   HE_MAX_PASSES = 256,
-  HE_ROW_NUMBER_BITS = 13,
-  HE_DEFAULT_DECIMALS = 4
+  HE_ROW_NUMBER_BITS = 13
 };
 
 typedef struct he_expr he_expr;

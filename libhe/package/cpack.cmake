@@ -17,12 +17,12 @@ set(CPACK_VERBATIM_VARIABLES ON)
 # Only what the project is made of: keys or data left at the top of a checkout stay out.
 file(GLOB strays RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/* ${PROJECT_SOURCE_DIR}/.*)
 list(FILTER strays EXCLUDE REGEX
-  "^(libhe|apps|bench|tests|docs|scripts|examples|CMakeLists.txt|LICENSE|[A-Z]+\\.md|\\.ci|\\.clang-.*)$")
+  "^(libhe|apps|bench|tests|docs|scripts|python|examples|CMakeLists.txt|LICENSE|[A-Z]+\\.md|(pyproject|ruff)\\.toml|\\.ci|\\.clang-.*)$")
 list(APPEND strays build _CPack_Packages)
 list(TRANSFORM strays PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM strays REPLACE "([][+.*()^$?|])" "\\\\\\1")
 list(TRANSFORM strays PREPEND "^")
 list(TRANSFORM strays APPEND "(/|$)")
-set(CPACK_SOURCE_IGNORE_FILES ${strays} "/peers/[^/]+/target/")
+set(CPACK_SOURCE_IGNORE_FILES ${strays} "/peers/[^/]+/target/" "/__pycache__/")
 
 include(CPack)

@@ -15,10 +15,12 @@ packages_of() {
     test) echo check git binutils gnuplot-nox time python3 ;;
     slow) echo plink2 valgrind python3-pandas ;;
     bench) echo gnuplot-nox time ;;
+    python) echo python3-dev python3-cffi python3-setuptools python3-tqdm python3-pandas python3-pytest ;;
+    python-slow) echo python3-venv python3-distributed patchelf ;;
     calibration) echo fplll-tools ;;
     package) echo dpkg-dev file ;;
     clang) echo clang libomp-dev libclang-rt-dev ;;
-    lint) echo clang-format clang-tidy shellcheck python3-venv ;;
+    lint) echo clang-format clang-tidy shellcheck python3-venv mypy ;;
     coverage) echo gcovr ;;
     *) echo "unknown group of packages: $1" >&2 && return 1 ;;
   esac

@@ -145,6 +145,8 @@ HE_API unsigned he_params_slots(const he_params *params);
 HE_API const char *he_params_number(const he_params *params, size_t index, double *value);
 /* The cost of the cheapest known attack, rounded down. */
 HE_API unsigned he_params_security_bits(const he_params *params);
+/* True if that is at least 128 bits, so that they protect real data. */
+HE_API bool he_params_is_secure(const he_params *params);
 /* In the units of he_noise_bound. A bit over the threshold is denoised before its noise can spread
  * through several products, and no bit passes the limit. */
 HE_API double he_params_noise_threshold(const he_params *params);
@@ -336,7 +338,8 @@ HE_CALL he_program_declare(he_evaluator *ev, he_program *program, const char *na
 /* Gives it the type of `like`. A public `like` makes the input that constant. */
 HE_CALL he_program_declare_like(he_evaluator *ev, he_program *program, const char *name,
                                 const he_int *like);
-/* The places of real quotients, roots, exp, log and logistic: 4 at first. Compile it again. */
+enum { HE_DEFAULT_DECIMALS = 4 };
+/* The places of real quotients, roots, exp, log and logistic. Compile it again. */
 HE_CALL he_program_set_decimals(he_evaluator *ev, he_program *program, unsigned decimals);
 /* Builds the cheapest circuit for these parameters. It needs no key. */
 HE_CALL he_program_compile(he_evaluator *ev, he_program *program, const he_params *params);
