@@ -18,7 +18,6 @@ import pandas as pd
 
 import libhe
 
-PROGRAM = "m = mean(rr)"
 TYPE = "0..2047"
 
 
@@ -36,11 +35,11 @@ def seconds(step: Callable[[], object]) -> tuple[float, float]:
     return sum(os.times()[:4]) - before[0], time.perf_counter() - before[1]
 
 
-def compare(command: str, rows: int, repeats: int) -> pd.DataFrame:
+def compare(command: str, statistic: str, rows: int, repeats: int) -> pd.DataFrame:
     def he(line: str, *more: str) -> None:
         subprocess.run([command, *line.split(), *more, "--quiet"], check=True)
 
-    frame = make_up_beats(rows)
+    frame, program = make_up_beats(rows), f"m = {statistic}(rr)"
     frame.to_csv("beats.csv", index=False, float_format="%.0f")
     he("keygen --out k")
     steps = {
@@ -50,16 +49,16 @@ def compare(command: str, rows: int, repeats: int) -> pd.DataFrame:
         ("encrypt", "python"): lambda: libhe.load("k/public.key").encrypt(
             frame, {"rr": TYPE}, group="arm", out="p.he"
         ),
-        ("run", "command"): lambda: he("run --key k/eval.key --out rc.he", PROGRAM, "c.he"),
+        ("run", "command"): lambda: he("run --key k/eval.key --out rc.he", program, "c.he"),
         ("run", "python"): lambda: libhe.Server(libhe.load("k/eval.key")).run(
-            PROGRAM, libhe.load("p.he"), out="rp.he"
+            program, libhe.load("p.he"), out="rp.he"
         ),
     }
     times = [(*name, *seconds(step)) for _ in range(repeats) for name, step in steps.items()]
-    right = frame.groupby("arm").rr.mean().to_numpy()
+    right = frame.groupby("arm").rr.agg(statistic).to_numpy()
     for result in "rc.he", "rp.he":
-        means = libhe.load("k/secret.key").decrypt(libhe.load(result)).m.astype(float)
-        np.testing.assert_allclose(means, right, rtol=0, atol=1e-4)
+        found = libhe.load("k/secret.key").decrypt(libhe.load(result)).m.astype(float)
+        np.testing.assert_allclose(found, right, rtol=0, atol=1e-4)
     table = pd.DataFrame(times, columns=["step", "by", "cpu", "wall"])
     least = table.groupby(["step", "by"]).min().unstack()
     least.loc["both"] = least.sum()
@@ -71,12 +70,13 @@ def compare(command: str, rows: int, repeats: int) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", type=os.path.abspath, help="the path of he")
+    parser.add_argument("--statistic", choices=["mean", "count"], default="mean")
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        print(compare(options.command, options.rows, options.repeats).round(2))
+        print(compare(options.command, options.statistic, options.rows, options.repeats).round(2))
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ def decrypt_table(key: Handle, table: Table) -> dict[str, Cells]:
     """The labels, and then the columns."""
     for name in table.columns.keys() & table.labels:
         raise ArgumentError(f"'{name}' is both a label and a column: give the column another name")
-    columns, plain = perform(lambda ev: (_integers(ev, key, table), _labels(ev, table)), "decrypting")
+    columns, plain = perform(
+        lambda ev: (_integers(ev, key, table), _labels(ev, table)), "decrypting"
+    )
     for index, (name, integers) in enumerate(zip(table.columns, columns)):
         read = functools.cache(reader(lib.he_type_of_column(table._handle, index)))
         plain[name] = [None if integer is None else read(integer) for integer in integers]

@@ -130,4 +130,6 @@ def sketch(
     """A table's shape with nothing in it, for `explain`. No rows means single values."""
     function = lib.he_table_sketch_public_missing if public_missing else lib.he_table_sketch
     shape = rows, c_texts(columns), c_texts(columns.values()), len(columns)
-    return Table(perform(lambda ev: ev.make("he_table", function, ev.preset(preset, slots), *shape)))
+    return Table(
+        perform(lambda ev: ev.make("he_table", function, ev.preset(preset, slots), *shape))
+    )

@@ -105,6 +105,8 @@ def perform(work: Callable[[Evaluator], T], label: str | None = None) -> T:
     def attempt() -> None:
         try:
             outcome.set_result(work(ev))
+        except Error as error:
+            outcome.set_exception(error.with_traceback(None))  # its message says all
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -119,4 +121,6 @@ def perform(work: Callable[[Evaluator], T], label: str | None = None) -> T:
         wait([outcome], STOP_SECONDS)
         raise
     thread.join()
+    if failure := outcome.exception():
+        raise failure
     return outcome.result()

@@ -126,7 +126,7 @@ class SecretKey(EncryptingKey):
     def decrypt(
         self, encrypted: Encrypted | Sequence[Encrypted] | Table, /, *, as_dict: bool = False
     ) -> Any:
-        """A missing value is None. A table gives a DataFrame or, without pandas, a dict of lists."""
+        """NA is None. A table gives a DataFrame or, without pandas, a dict of lists."""
         if isinstance(encrypted, Encrypted):
             return decrypt_value(self._handle, encrypted)
         if isinstance(encrypted, (tuple, list)):

@@ -48,7 +48,7 @@ class Program:
 
     @contextmanager
     def showing_mistakes(self) -> Iterator[None]:
-        """Turns an error's span from bytes of the source to characters of the text, and shows it."""
+        """Shows an error's span, and turns it from the source's bytes to the text's characters."""
         try:
             yield
         except Error as error:
@@ -69,7 +69,9 @@ class Program:
 
     def _parse(self, ev: Evaluator) -> Handle:
         source = self._source()
-        return ev.make("he_program", lib.he_program_parse, source, len(source), c_text(self.wrap), 0)
+        return ev.make(
+            "he_program", lib.he_program_parse, source, len(source), c_text(self.wrap), 0
+        )
 
     def compile(
         self, ev: Evaluator, params: Any, values: Mapping[str, Encrypted]

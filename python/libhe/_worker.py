@@ -6,6 +6,7 @@ import os
 import threading
 import uuid
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ._counts import Counts
@@ -26,7 +27,7 @@ class Parcel:
 
     name: str
     paths: list[str]
-    contents: list[bytes] | None = field(default=None, repr=False)
+    contents: list[bytes] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ os.register_at_fork(after_in_child=lambda: Shelf.__init__(_shelf))
 
 def _open(parcel: Parcel, kind: type[EvalKey | Table]) -> list[Any]:
     """Nothing, if the files are on another machine."""
-    if contents := parcel.contents:
-        return perform(lambda ev: [kind(kind._import(ev, data)) for data in contents])
+    if parcel.contents:
+        return perform(lambda ev: [kind(kind._import(ev, data)) for data in parcel.contents])
     if not all(os.access(path, os.R_OK) for path in parcel.paths):
         return []
     load = getattr(lib, f"{kind._c_name}_load")
@@ -94,7 +95,7 @@ def _unpack(task: Task) -> tuple[EvalKey | None, Run | None]:
         return _shelf.keys.get(task.key.name), _shelf.runs.get(task.tables.name)
 
 
-def _compute(ev: Evaluator, task: Task, run: Run) -> bytes:
+def _compute(task: Task, run: Run, ev: Evaluator) -> bytes:
     try:
         job, pass_index = run.idle_jobs.pop()
     except IndexError:
@@ -112,5 +113,5 @@ def compute_piece(task: Task) -> Answer:
         found = {task.key.name: key, task.tables.name: run}
         return Answer(_shelf.worker, frozenset(name for name in found if found[name] is None))
     machine = Machine(key, task.threads)
-    result = machine.perform(lambda ev: _compute(ev, task, run))
+    result = machine.perform(partial(_compute, task, run))
     return Answer(_shelf.worker, result=result, counts=machine.counts)

@@ -24,7 +24,9 @@ def server(keys):
 @pytest.fixture
 def he():
     def run(*arguments):
-        done = subprocess.run([os.environ["HE_COMMAND"], *arguments], capture_output=True, text=True)
+        done = subprocess.run(
+            [os.environ["HE_COMMAND"], *arguments], capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 

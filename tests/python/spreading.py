@@ -43,10 +43,12 @@ class Watched(Executor):
 
     def submit(self, function, task):
         if self.far:
-            key, tables = (replace(p, paths=[self.log + ".absent"]) for p in (task.key, task.tables))
+            key, tables = (
+                replace(p, paths=[self.log + ".absent"]) for p in (task.key, task.tables)
+            )
             task = replace(task, key=key, tables=tables)
         self.tasks += 1
-        self.keys_sent += task.key.contents is not None
+        self.keys_sent += len(task.key.contents)
         return self.executor.submit(noting_keys, function, task, self.log)
 
     def workers_that_took_a_key(self):

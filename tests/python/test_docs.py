@@ -9,12 +9,16 @@ from support import SOURCE
 
 
 def test_the_manual_is_true():
-    outcome = doctest.testfile(str(SOURCE / "docs/python.md"), module_relative=False, encoding="utf-8")
+    outcome = doctest.testfile(
+        str(SOURCE / "docs/python.md"), module_relative=False, encoding="utf-8"
+    )
     assert outcome.failed == 0 < outcome.attempted
 
 
 def test_the_readme_is_true(capsys):
-    (code,) = re.findall(r"```python\n(.*?)```", (SOURCE / "README.md").read_text("utf-8"), re.DOTALL)
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (SOURCE / "README.md").read_text("utf-8"), re.DOTALL
+    )
     exec(code, {})
     assert capsys.readouterr().out.split() == ["m", "0", re.search(r"# m is (.*)", code)[1]]
 
@@ -25,7 +29,14 @@ def test_the_example_agrees_with_pandas(monkeypatch, capsys):
     patients = pd.concat(example["CLINICS"])
     for arm, rows in patients.groupby("arm"):
         age, sbp = rows.age, rows.sbp
-        right = len(rows), 100 * (rows.sex == "F").mean(), age.mean(), age.std(), sbp.mean(), sbp.isna().sum()
+        right = (
+            len(rows),
+            100 * (rows.sex == "F").mean(),
+            age.mean(),
+            age.std(),
+            sbp.mean(),
+            sbp.isna().sum(),
+        )
         assert example["table_1"][arm].astype(float).tolist() == pytest.approx(right, abs=0.0501)
     right = [patients.sbp.between(low, low + 19).sum() for low in example["BINS"]]
     assert example["counts"].tolist() == right

@@ -60,12 +60,18 @@ def test_files_bytes_and_pickles_give_the_same_object(keys):
     for index, stored in enumerate(objects):
         stored.save(f"{index}")
         data = Path(f"{index}").read_bytes()
-        for back in libhe.load(f"{index}"), libhe.from_bytes(data), pickle.loads(pickle.dumps(stored)):
+        for back in (
+            libhe.load(f"{index}"),
+            libhe.from_bytes(data),
+            pickle.loads(pickle.dumps(stored)),
+        ):
             assert (type(back), back.to_bytes()) == (type(stored), data)
 
 
 def test_a_secret_key_is_not_shown_or_pickled(keys):
-    assert repr(keys.secret) == f"<libhe.SecretKey on paper-1024, fingerprint {keys.eval.fingerprint}>"
+    assert (
+        repr(keys.secret) == f"<libhe.SecretKey on paper-1024, fingerprint {keys.eval.fingerprint}>"
+    )
     for holder in keys.secret, keys, keys.secret.decrypt:
         for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
             with pytest.raises(TypeError, match="never pickled"):
@@ -104,7 +110,9 @@ def test_errors_follow_the_statuses(keys, server):
 
 
 def test_every_status_of_the_header_has_its_own_exception():
-    statuses = {getattr(_native.lib, name) for name in dir(_native.lib) if name.startswith("HE_ERR_")}
+    statuses = {
+        getattr(_native.lib, name) for name in dir(_native.lib) if name.startswith("HE_ERR_")
+    }
     assert statuses == set(_errors.BY_STATUS)
     assert len(set(_errors.BY_STATUS.values())) == len(statuses)
 

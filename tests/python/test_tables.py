@@ -53,7 +53,11 @@ def masked(values):
         ),
         ("i80", 2**70 + 1, [[2**70 + 1, None], pd.Series([2**70 + 1, None], dtype=object)]),
         ("i64", 2**62 + 1, [pd.Series([2**62 + 1, pd.NA], dtype="Int64")]),
-        ("bool", True, [["yes", None], pd.Series([1, None]), pd.Series([True, None], dtype="boolean")]),
+        (
+            "bool",
+            True,
+            [["yes", None], pd.Series([1, None]), pd.Series([True, None], dtype="boolean")],
+        ),
         ("{M,F}", "M", [pd.Categorical(["M", None]), pd.Series(["M", None], dtype="string")]),
         ("{1,2,10}", "2", [masked([2, 0]), pd.Series([2, None])]),
         (
@@ -114,7 +118,11 @@ def test_labels_lags_and_public_gaps(keys):
     plain = {"arm": ["é", "é", None], "site": [1.0, 1.0, 2.0], "rr": [5, None, 7]}
     columns = {"rr": "u4", "prev": ("rr", "u4")}
     table = keys.secret.encrypt(plain, columns, group=["arm", "site"], lag="prev")
-    assert (table.rows, table.labels, table.columns) == (3, ["arm", "site"], dict.fromkeys(columns, "u4"))
+    assert (table.rows, table.labels, table.columns) == (
+        3,
+        ["arm", "site"],
+        dict.fromkeys(columns, "u4"),
+    )
     back = {**plain, "site": ["1", "1", "2"], "prev": [None, 5, None]}
     assert keys.secret.decrypt(table, as_dict=True) == back
     shown = keys.secret.encrypt(plain, {"rr": "u4"}, public_missing=True)
@@ -130,7 +138,9 @@ def test_statistics_agree_with_pandas(keys, server):
         got = keys.secret.decrypt(server.run(program, *halves, **options)).dropna().set_index(by)
         right = frame.groupby(by).weight.agg(["count", "mean"])
         assert got.n[right.index].tolist() == right["count"].tolist()
-        assert got.m[right.index].astype(float).tolist() == pytest.approx(right["mean"].tolist(), abs=5e-5)
+        assert got.m[right.index].astype(float).tolist() == pytest.approx(
+            right["mean"].tolist(), abs=5e-5
+        )
     limit = keys.secret.encrypt(60, "u7")
     result = server.run("n = countif(age > t && sex == s)", *halves, t=limit, s="F", overall=True)
     assert keys.secret.decrypt(result["n"]) == ((frame.age > 60) & (frame.sex == "F")).sum()

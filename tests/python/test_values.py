@@ -103,7 +103,13 @@ def test_public_texts_dates_and_durations_stay_values(keys, server):
     sex = keys.secret.encrypt("F", '{F,"x"" || 1 #"}')
     seen, took = keys.secret.encrypt(date(2020, 1, 31)), keys.secret.encrypt(timedelta(hours=2))
     with server:
-        results = sex == "F", sex == text, seen + 1, seen - date(2020, 1, 1), took > timedelta(0, 7199)
+        results = (
+            sex == "F",
+            sex == text,
+            seen + 1,
+            seen - date(2020, 1, 1),
+            took > timedelta(0, 7199),
+        )
     assert keys.secret.decrypt(results) == (1, 0, date(2020, 2, 1), 30, 1)
 
 
@@ -126,7 +132,11 @@ def test_operators_use_the_innermost_server(keys, server):
 
 def test_a_program_takes_encrypted_and_public_values(keys, server):
     a = keys.secret.encrypt(100, "i8")
-    assert keys.secret.decrypt(server.run("-k * a, k^2, a / by", {"by": 7}, a=a, k=-3)) == (300, 9, 14)
+    assert keys.secret.decrypt(server.run("-k * a, k^2, a / by", {"by": 7}, a=a, k=-3)) == (
+        300,
+        9,
+        14,
+    )
     assert str(keys.secret.decrypt(server.run("a / k", a=a, k=Decimal(3), decimals=1))) == "33.3"
     assert keys.secret.decrypt(server.run("a + a", a=a, wrap="i8")) == -56
     with pytest.raises(libhe.ArgumentError, match="not a name"):
