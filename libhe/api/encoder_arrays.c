@@ -1,4 +1,5 @@
 /* Whole columns from plain arrays. */
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,8 +36,25 @@ static void print_double(char out[DOUBLE_TEXT_BYTES], double value) {
                  local + whole + strcspn(local + whole, "0123456789"));
 }
 
+/* False if the double needs its text. A decimal of up to DBL_DIG digits that rounds to a double is
+ * its shortest, and the quotient of two exact doubles is that rounding. */
+static bool read_short_double(mpz_t out, const he_type *type, double value) {
+  if (type->places > DBL_DIG)
+    return false;
+  double unit = 1;
+  for (unsigned i = 0; i < type->places; i++)
+    unit *= 10;
+  const double digits = round(value * unit);
+  if (fabs(digits) >= 1e15 || digits / unit != value)
+    return false;
+  mpz_set_d(out, digits);
+  return he_type_holds(type, out);
+}
+
 static he_status read_double(mpz_t out, bool *rounded, const he_type *type, double value,
                              he_error *error) {
+  if (type->kind == HE_NUMBER && read_short_double(out, type, value))
+    return HE_OK;
   char text[DOUBLE_TEXT_BYTES];
   print_double(text, value);
   if (type->kind == HE_NUMBER)

@@ -28,7 +28,7 @@ def use(environment):
 
 
 def test_a_wheel_passes_auditwheel_and_works():
-    make_environment("builder", "auditwheel")
+    make_environment("builder", "auditwheel==6.1.0")  # the latest refuses the patchelf of Debian 12
     pip("builder", "wheel", "--no-deps", SOURCE)
     run("builder/bin/auditwheel", "repair", *Path().glob("libhe-*.whl"))
     (wheel,) = Path("wheelhouse").glob("libhe-*-abi3-manylinux*.whl")
@@ -40,5 +40,5 @@ def test_a_wheel_passes_auditwheel_and_works():
 
 @pytest.mark.skipif(not os.path.exists(SOURCE / ".git"), reason="this is not a clone")
 def test_a_git_url_installs():
-    make_environment("user", f"libhe[pandas] @ git+{SOURCE.as_uri()}")
+    make_environment("user", f"git+{SOURCE.as_uri()}", "pandas")
     use("user")

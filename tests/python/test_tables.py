@@ -1,7 +1,7 @@
 import math
 import os
 from datetime import date, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 import pandas as pd
@@ -168,6 +168,21 @@ def test_rounded_cells_are_counted(keys):
         table = keys.secret.encrypt({"w": np.array([2.675, 1])}, {"w": "0.00..9.00"})
     assert caught[0].filename == __file__
     assert keys.secret.decrypt(table).w.tolist() == [Decimal("2.68"), 1]
+
+
+@pytest.mark.filterwarnings("ignore::libhe.RoundingWarning")
+@pytest.mark.parametrize("places", [1, 2, 15, 16])
+def test_a_double_counts_as_its_shortest_decimal(keys, places):
+    draw = np.random.default_rng(places)
+    doubles = [
+        round(x * 10.0 ** draw.integers(17), draw.integers(18)) for x in draw.uniform(-1, 1, 150)
+    ]
+    table = keys.secret.encrypt(
+        {"x": np.array(doubles)}, {"x": f"{-(10**17)}..{10**17}.{'0' * places}"}
+    )
+    rounding = Context(50, ROUND_HALF_UP)
+    right = [rounding.quantize(Decimal(str(x)), Decimal(f"1e-{places}")) for x in doubles]
+    assert keys.secret.decrypt(table).x.tolist() == right
 
 
 @pytest.mark.parametrize(
