@@ -28,7 +28,7 @@ def use(environment):
 
 
 def test_a_wheel_passes_auditwheel_and_works():
-    make_environment("builder", "auditwheel==6.1.0")  # the latest refuses the patchelf of Debian 12
+    make_environment("builder", "auditwheel==6.4.2")  # the latest refuses the patchelf of Debian 12
     pip("builder", "wheel", "--no-deps", SOURCE)
     run("builder/bin/auditwheel", "repair", *Path().glob("libhe-*.whl"))
     (wheel,) = Path("wheelhouse").glob("libhe-*-abi3-manylinux*.whl")
