@@ -35,7 +35,9 @@ void he_form_require_value(he_translation *t, he_meaning *value) {
                 "\"%.60s\" is not a date such as \"2020-01-31\", and any other text must stand "
                 "beside a label, or a value whose type is a list such as {F,M}",
                 literal->text);
-    become(t, value, literal->number, (he_form){.kind = literal->kind});
+    /* A refused text has no list, so it must not pass for a category. */
+    become(t, value, literal->number,
+           (he_form){.kind = literal->kind == HE_CATEGORY ? HE_NUMBER : literal->kind});
   }
 }
 
