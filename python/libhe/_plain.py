@@ -18,6 +18,8 @@ EPOCH = date(1970, 1, 1)
 
 
 def parse_type(text: str) -> Handle:
+    if not isinstance(text, str):
+        raise TypeError(f"a type is a text such as 'i8', '0.0..200.0' or '{{F,M}}', not {text!r}")
     return Evaluator().make("he_type", lib.he_type_new, c_text(text))
 
 

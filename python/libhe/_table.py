@@ -12,6 +12,7 @@ class Table(Stored):
     """Encrypted columns with public labels, or named single values."""
 
     _c_name = "he_table"
+    __iter__ = None  # __getitem__ takes names
 
     @classmethod
     def of(cls, /, **values: Encrypted) -> Table:
