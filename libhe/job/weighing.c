@@ -9,6 +9,9 @@ static he_status check_table(const he_table *table, he_error *error) {
   if (table->schema.single)
     return HE_FAIL(error, HE_ERR_ARGUMENT, "%.400s holds single values, and no rows to weigh",
                    table->origin);
+  if (table->packed_rows > 0)
+    return HE_FAIL(error, HE_ERR_ARGUMENT, "%.400s is packed, and only compact rows can be weighed",
+                   table->origin);
   for (size_t i = 0; i < table->schema.column_count; i++)
     if (table->summaries[i].missing && table->schema.columns[i].type.kind != HE_TEXT)
       return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' has publicly missing cells",

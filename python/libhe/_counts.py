@@ -19,6 +19,8 @@ class Counts:
     xor_gates: int = 0
     eval_seconds: float = 0
     denoise_seconds: float = 0
+    products: int = 0
+    hand_overs: int = 0
 
 
 @dataclass(frozen=True)

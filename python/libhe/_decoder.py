@@ -51,14 +51,19 @@ def _integers(ev: Evaluator, key: Handle, table: Table) -> list[Integers]:
     return [[None if absent else value for value, absent in zip(*pair)] for pair in pairs]
 
 
+def _label_cells(texts: list[str]) -> Cells:
+    """A missing label is empty where NA is a text like any other."""
+    missing = "" if "" in texts else MISSING_LABEL
+    return [None if text == missing else text for text in texts]
+
+
 def _labels(ev: Evaluator, table: Table) -> dict[str, Cells]:
     headings = table.labels
     if not headings:
         return {}
     data = ev.export(lib.he_table_export_labels, table._handle)
     texts = data.decode(errors="surrogateescape").split("\0")[:-1]
-    cells: Cells = [None if text == MISSING_LABEL else text for text in texts]
-    return {heading: cells[i :: len(headings)] for i, heading in enumerate(headings)}
+    return {heading: _label_cells(texts[i :: len(headings)]) for i, heading in enumerate(headings)}
 
 
 def decrypt_table(key: Handle, table: Table) -> dict[str, Cells]:
@@ -79,7 +84,7 @@ def _series(pandas: Any, cells: Cells, type_: Any) -> Any:
     if kind == lib.HE_CATEGORY:
         return pandas.Categorical(cells, categories(type_))
     exact = pandas.Series(cells, dtype=object)
-    if lib.he_type_places(type_):
+    if lib.he_type_places(type_) or kind == lib.HE_TEXT:
         return exact
     dtypes = {
         lib.HE_NUMBER: "Int64" if has_missing else "int64",

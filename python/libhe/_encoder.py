@@ -25,7 +25,16 @@ def listed(names: Names) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str) else list(names)
 
 
-def encrypt_value(key: Handle, given: object, type_text: str | None) -> Encrypted:
+def _laid_out(ev: Evaluator, packed: bool | None) -> Evaluator:
+    if packed is not None:
+        layout = lib.HE_LAYOUT_PACKED if packed else lib.HE_LAYOUT_COMPACT
+        ev.call(lib.he_evaluator_set_layout, layout)
+    return ev
+
+
+def encrypt_value(
+    key: Handle, given: object, type_text: str | None, packed: bool | None = None
+) -> Encrypted:
     value = builtin(given)
     if value is None:
         raise RangeError("a single value cannot be missing, though a cell of a table can")
@@ -37,7 +46,8 @@ def encrypt_value(key: Handle, given: object, type_text: str | None) -> Encrypte
         text = c_text(text_of(value, lib.he_type_kind(type_)))
         Evaluator().call(lib.he_value_parse, number, rounded, type_, text, ffi.NULL, ffi.NULL)
     out = new_int()
-    perform(lambda ev: ev.call(lib.he_encrypt_mpz, out, key, c_text(type_text), number))
+    arguments = out, key, c_text(type_text), number
+    perform(lambda ev: _laid_out(ev, packed).call(lib.he_encrypt_mpz, *arguments))
     if rounded[0]:
         warn(RoundingWarning(f"the value was rounded to fit {type_text}"))
     return Encrypted(out)
@@ -79,6 +89,7 @@ def encrypt_table(
     group: Names,
     lag: Names,
     public_missing: bool,
+    packed: bool | None,
     out: Path | None,
 ) -> Table:
     columns, lagged = _read_columns(frame, wanted), listed(lag)
@@ -106,7 +117,7 @@ def encrypt_table(
         ]
         cells = label_arrays, len(labels), ffi.new("he_array[]", arrays), len(arrays), rows
         settings = key, c_path(out), ffi.NULL, ffi.NULL
-        with ev.make("he_encoder", lib.he_encoder_new, *settings) as encoder:
+        with _laid_out(ev, packed).make("he_encoder", lib.he_encoder_new, *settings) as encoder:
             describe(ev, encoder)
             ev.call(lib.he_encoder_add_arrays, encoder, *cells, ffi.NULL)
             rounded = [lib.he_encoder_rounded(encoder, index) for index in range(len(columns))]
@@ -126,10 +137,13 @@ def sketch(
     preset: str = DEFAULT_PRESET,
     slots: int = 1,
     public_missing: bool = False,
+    packed: bool | None = None,
 ) -> Table:
     """A table's shape with nothing in it, for `explain`. No rows means single values."""
     function = lib.he_table_sketch_public_missing if public_missing else lib.he_table_sketch
     shape = rows, c_texts(columns), c_texts(columns.values()), len(columns)
-    return Table(
-        perform(lambda ev: ev.make("he_table", function, ev.preset(preset, slots), *shape))
-    )
+
+    def make(ev: Evaluator) -> Handle:
+        return _laid_out(ev, packed).make("he_table", function, ev.preset(preset, slots), *shape)
+
+    return Table(perform(make))

@@ -55,7 +55,9 @@ class EvalKey(Key):
 
 class EncryptingKey(Key):
     @overload
-    def encrypt(self, plain: Plain, /, type: str | None = None) -> Encrypted: ...
+    def encrypt(
+        self, plain: Plain, /, type: str | None = None, *, packed: bool | None = None
+    ) -> Encrypted: ...
 
     @overload
     def encrypt(
@@ -67,6 +69,7 @@ class EncryptingKey(Key):
         group: Names = None,
         lag: Names = None,
         public_missing: bool = False,
+        packed: bool | None = None,
         out: Path | None = None,
     ) -> Table: ...
 
@@ -79,6 +82,7 @@ class EncryptingKey(Key):
         group: Names = None,
         lag: Names = None,
         public_missing: bool = False,
+        packed: bool | None = None,
         out: Path | None = None,
     ) -> Encrypted | Table:
         """Encrypts one value, or the columns that `type` names in a DataFrame or a dict of lists.
@@ -94,11 +98,12 @@ class EncryptingKey(Key):
                 group=group,
                 lag=lag,
                 public_missing=public_missing,
+                packed=packed,
                 out=out,
             )
         if hasattr(plain, "keys") or group or lag or public_missing or out:
             raise TypeError("a table needs a type for each column, as in {'rr': '0..2047'}")
-        return encrypt_value(self._handle, plain, type)
+        return encrypt_value(self._handle, plain, type, packed)
 
 
 class PublicKey(EncryptingKey):

@@ -108,6 +108,13 @@ def categories(type_: Any) -> list[str]:
     return texts
 
 
+def _printed(type_: Any, integer: int) -> str:
+    number = new_mpz(integer)
+    text = ffi.new("char[]", lib.he_value_print(ffi.NULL, 0, type_, number))
+    lib.he_value_print(text, len(text), type_, number)
+    return text_from(text)
+
+
 def reader(type_: Any) -> Callable[[int], Plain]:
     """What the type's integers stand for."""
     kind, places = lib.he_type_kind(type_), lib.he_type_places(type_)
@@ -119,5 +126,6 @@ def reader(type_: Any) -> Callable[[int], Plain]:
         lib.HE_CATEGORY: categories(type_).__getitem__,
         lib.HE_DATE: lambda days: EPOCH + timedelta(days=days),
         lib.HE_DURATION: lambda seconds: timedelta(seconds=seconds),
+        lib.HE_TEXT: lambda integer: _printed(type_, integer),
     }
     return readers[kind]

@@ -216,3 +216,27 @@ table = keys.public.encrypt({"g": ["a", "a"], "x": [3, None]}, {"x": "u2"}, grou
 print(keys.secret.decrypt(libhe.Server(keys.eval).run("s = sum(x)", table)))
 """
     assert python(script).stdout == "{'g': ['a'], 's': [3]}\n"
+
+
+def test_a_long_table_is_packed_unless_it_is_asked_to_be_compact():
+    keys = libhe.keygen()
+    server, beats = libhe.Server(keys.eval), {"x": [0, 1, 3] * 100}
+    packed = keys.secret.encrypt(beats, {"x": "u2"})
+    limit = keys.secret.encrypt(2, "u2", packed=True)
+    flags = server.run("high = x > limit", packed, limit=limit)
+    assert keys.secret.decrypt(flags, as_dict=True) == {"high": [0, 0, 1] * 100}
+    assert server.counts.products > 0 and server.counts.denoises == 0
+    compact = keys.secret.encrypt(beats, {"x": "u2"}, packed=False)
+    assert libhe.explain("sum(x)", compact).hand_overs == 0
+    assert libhe.explain("sum(x)", libhe.sketch({"x": "u2"}, 99, packed=True)).hand_overs > 0
+
+
+def test_sealed_texts_come_back_as_texts(keys):
+    table = keys.secret.encrypt({"name": ["HG001", "Zoë"]}, {"name": "text8"})
+    assert list(keys.secret.decrypt(table)["name"]) == ["HG001", "Zoë"]
+
+
+def test_the_text_na_is_a_group_apart_from_the_missing_one(keys, server):
+    table = keys.secret.encrypt({"region": ["NA", "NA", None]}, {"region": "{NA,EU}"})
+    result = keys.secret.decrypt(server.run("n = countif(1)", table, by="region"), as_dict=True)
+    assert dict(zip(result["region"], result["n"])) == {"EU": 0, "NA": 2, None: 1}

@@ -66,6 +66,22 @@ class WholeTrial(unittest.TestCase):
                 self.assertAlmostEqual(float(cell), right[arm], delta=5.0001e-5, msg=(arm, program))
 
 
+class PackedTrial(unittest.TestCase):
+    def test_each_quick_question_has_the_answer_of_pandas(self):
+        study = Study("secure-128")
+        study.encrypt("t.he", TRIAL, COLUMNS, "--group", "EXTRT", key="public")
+        for program, answer in QUESTIONS.items():
+            if program.startswith(("quantile", "bmi")):  # minutes, and hours
+                continue
+            with self.subTest(program):
+                (row,) = study.result(program, "--overall", "t.he")
+                self.assertEqual(" ".join(cell or "NA" for cell in row), answer)
+        result = study.result("mean(qt)", "--by", "sex", "t.he")
+        self.assertEqual(result, [["F", "396.7730"], ["M", "402.4350"], ["NA", None]])
+        result = study.result("countif(w/(h/100)^2 > 25)", "--overall", "t.he")
+        self.assertEqual(result, [["1632"]])
+
+
 class SecureSlice(unittest.TestCase):
     def test_the_first_questions_agree_with_plain_arithmetic(self):
         with TRIAL.open(newline="") as file:

@@ -181,7 +181,24 @@ START_TEST(weights_must_rise_and_lie_within_the_row) {
 }
 END_TEST
 
+START_TEST(packed_rows_are_refused) {
+  party p = party_new(ON_SLICES);
+  weighed w = {.rows = 1, .columns = 1, .column_bits = 1};
+  he_weights *weights = NULL;
+  require_ok(p.ev, he_evaluator_set_layout(p.ev, HE_LAYOUT_PACKED));
+  encrypt_rows(&p, &w, p.secret, true);
+  require_ok(p.ev, he_weights_new(p.ev, &weights, 0));
+  const he_weighted_sum sum = {.name = "s", .weights = weights};
+  require_refused(p.ev, he_table_weigh(p.ev, NULL, NULL, NULL, w.table, &sum, 1), HE_ERR_ARGUMENT,
+                  "is packed");
+  he_weights_free(weights);
+  clear_rows(&w);
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, packed_rows_are_refused);
   tcase_add_loop_test(tests, short_sums_round_half_away_from_zero, 0, PARTY_KINDS);
   tcase_add_loop_test(tests, long_sums_fill_many_tallies, 0, 3);
   tcase_add_loop_test(tests, a_tally_is_right_on_each_side_of_full, 0, 2);
