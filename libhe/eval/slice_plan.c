@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/verify.h"
-#include "eval/slice_levels.h"
 
 /* A long sum is made a few terms at a time, so that its operands need not all be alive at once. */
 enum { PRODUCTS_AT_ONCE = 8, NONE = HE_SLICE_NONE };

@@ -2,8 +2,7 @@
 #ifndef HE_EVAL_SLICE_PLAN_H
 #define HE_EVAL_SLICE_PLAN_H
 
-#include "engine/slice_server.h"
-#include "eval/slice_run.h"
+#include "eval/slice_levels.h"
 
 /* An operand: earlier steps, and the number of a mask. All but `left` may be HE_SLICE_NONE. */
 typedef struct {

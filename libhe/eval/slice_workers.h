@@ -2,6 +2,7 @@
 #ifndef HE_EVAL_SLICE_WORKERS_H
 #define HE_EVAL_SLICE_WORKERS_H
 
+#include "eval/machine.h"
 #include "eval/slice_schedule.h"
 
 /* What a run reads and writes, as stored. */

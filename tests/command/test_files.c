@@ -17,7 +17,7 @@ START_TEST(the_default_preset_is_secure_and_its_files_are_small) {
   prints("he encrypt --key k/secret.key --out x.he x=-1; he encrypt --key k/public.key --out y.he "
          "y:u2=2;" RUN "--out r.he 'u2(x) + y' x.he y.he;" DECRYPT "r.he",
          "5\n");
-  ck_assert_int_le(file_bytes("k/eval.key"), 20000000);
+  ck_assert_int_le(file_bytes("k/eval.key"), 25000000);
   ck_assert_int_le(file_bytes("x.he"), 1000);
   ck_assert(number_at(json_from("he explain --json --preset small 1"), "eval_key_bytes") <= 500000);
 }

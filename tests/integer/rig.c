@@ -104,7 +104,7 @@ mp_limb_t *rig_encrypt(rig *r, const void *key, const uint8_t *plain) {
   const he_packing packing = key == r->secret_key ? HE_PACKED_SECRET : HE_PACKED_PUBLIC;
   uint8_t *bytes = malloc(he_integer_engine.packed_bytes(&r->params, packing, 1));
   const he_seed seed = random_seed();
-  require_ok(r, he_integer_owner.encrypt(key, bytes, plain, 1, &seed, &r->work));
+  require_ok(r, he_integer_owner.encrypt(key, packing, bytes, plain, 1, &seed, &r->work));
   mp_limb_t *bit = rig_bit(r);
   require_ok(
       r, r->params.server->unpack(r->key, r->scratch, bit, &(he_packed){packing, 1, bytes}, 0, 0));

@@ -59,9 +59,9 @@ START_TEST(runs_of_bits_decrypt_and_depend_on_the_seed_alone) {
   for (unsigned i = 0; i < 3; i++) {
     r->work.threads = 1 + 2 * (i % 2);
     const he_packed run = {packing, COUNT, bytes + i * size};
-    ck_assert_int_eq(
-        he_integer_owner.encrypt(key, bytes + i * size, plain, COUNT, &seeds[i / 2], &r->work),
-        HE_OK);
+    ck_assert_int_eq(he_integer_owner.encrypt(key, packing, bytes + i * size, plain, COUNT,
+                                              &seeds[i / 2], &r->work),
+                     HE_OK);
     ck_assert_int_eq(he_integer_owner.decrypt(r->secret_key, found, NULL, &run, &r->work), HE_OK);
     ck_assert(memcmp(found, plain, sizeof plain) == 0);
     mp_limb_t *last = rig_bit(r);
@@ -82,7 +82,8 @@ START_TEST(fresh_noise_is_as_large_as_stated) {
   const he_seed seed = random_seed();
   uint8_t plain[COUNT] = {0};
   uint8_t *bytes = malloc(he_integer_engine.packed_bytes(&r->params, HE_PACKED_SECRET, COUNT));
-  ck_assert_int_eq(he_integer_owner.encrypt(r->secret_key, bytes, plain, COUNT, &seed, &r->work),
+  ck_assert_int_eq(he_integer_owner.encrypt(r->secret_key, HE_PACKED_SECRET, bytes, plain, COUNT,
+                                            &seed, &r->work),
                    HE_OK);
   double noise_bits = 0;
   const he_packed run = {HE_PACKED_SECRET, COUNT, bytes};
@@ -107,9 +108,9 @@ START_TEST(no_two_seeded_numbers_share_a_stream) {
   uint8_t *runs = malloc(2 * size);
   for (size_t i = 0; i < 2; i++) {
     const he_seed seed = random_seed();
-    ck_assert_int_eq(
-        he_integer_owner.encrypt(r->secret_key, runs + i * size, plain, BITS, &seed, &r->work),
-        HE_OK);
+    ck_assert_int_eq(he_integer_owner.encrypt(r->secret_key, HE_PACKED_SECRET, runs + i * size,
+                                              plain, BITS, &seed, &r->work),
+                     HE_OK);
   }
   ck_assert_uint_eq(shape->rotations, 2);
   const he_seeded_set sets[] = {he_seeded_modulus(shape, eval_key),
@@ -257,7 +258,8 @@ START_TEST(a_public_encryption_stops_within_a_bit) {
   listener heard = {.stop_at = 0.1};
   r->work.progress = listen;
   r->work.progress_context = &heard;
-  ck_assert_int_eq(he_integer_owner.encrypt(r->public_key, bytes, plain, count, &seed, &r->work),
+  ck_assert_int_eq(he_integer_owner.encrypt(r->public_key, HE_PACKED_PUBLIC, bytes, plain, count,
+                                            &seed, &r->work),
                    HE_ERR_CANCELLED);
   assert_contains(r->work.error.message, "cancelled");
   ck_assert(heard.last < 0.4 && heard.calls_after_stop == 0);

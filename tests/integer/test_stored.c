@@ -128,8 +128,9 @@ START_TEST(secret_key_bits_are_as_documented) {
                     COUNT * WHOLE_BYTES);
   random_bits(plain, sizeof plain);
   const he_seed seed = random_seed();
-  ck_assert_int_eq(he_integer_owner.encrypt(r->secret_key, run, plain, COUNT, &seed, &r->work),
-                   HE_OK);
+  ck_assert_int_eq(
+      he_integer_owner.encrypt(r->secret_key, HE_PACKED_SECRET, run, plain, COUNT, &seed, &r->work),
+      HE_OK);
   ck_assert(memcmp(run, seed.bytes, 32) != 0);
   for (size_t i = 0; i < sizeof plain; i++)
     ck_assert_int_eq(read_plain(r, run, 5, (uint8_t)(i / SLOTS), 32, i % SLOTS, 1), plain[i]);

@@ -75,6 +75,30 @@ START_TEST(keys_with_no_packed_part_keep_their_name) {
 }
 END_TEST
 
+START_TEST(a_program_for_the_preset_runs_under_keys_with_no_packed_part) {
+  const he_params params = secure_128(), earlier = without_packed_part();
+  he_evaluator *ev = he_evaluator_new();
+  he_key *secret, *eval;
+  he_program *program;
+  he_int *x = he_int_new();
+  int64_t found;
+  ck_assert_msg(!he_keygen(ev, &secret, NULL, &eval, &earlier) && !he_evaluator_set_key(ev, eval) &&
+                    !he_program_parse(ev, &program, "x + 1", 5, NULL, 0) &&
+                    !he_program_declare(ev, program, "x", "u2", NULL) &&
+                    !he_program_compile(ev, program, &params) &&
+                    !he_encrypt(ev, x, secret, "u2", 3) &&
+                    !he_program_run(ev, &x, 1, program, &(const he_int *){x}, 1) &&
+                    !he_decrypt(ev, &found, secret, x),
+                "%s", he_message(ev));
+  ck_assert_int_eq(found, 4);
+  he_int_free(x);
+  he_program_free(program);
+  he_evaluator_free(ev);
+  he_key_free(secret);
+  he_key_free(eval);
+}
+END_TEST
+
 START_TEST(stored_sizes_are_as_documented) {
   const he_params params = without_packed_part(), packed = secure_128();
   ck_assert_uint_eq(packed.key_bytes[HE_SECRET_KEY], 192 + 4096);
@@ -105,6 +129,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, slots_are_refused);
   tcase_add_test(tests, a_file_with_any_other_number_is_refused);
   tcase_add_test(tests, keys_with_no_packed_part_keep_their_name);
+  tcase_add_test(tests, a_program_for_the_preset_runs_under_keys_with_no_packed_part);
   tcase_add_test(tests, stored_sizes_are_as_documented);
   tcase_add_test(tests, memory_is_that_of_the_chosen_kernel);
 }

@@ -5,7 +5,6 @@
 #include "base/endian.h"
 #include "base/float_state.h"
 #include "base/memory.h"
-#include "engine/lattice/slices.h"
 #include "engine/lattice/stored.h"
 #include "engine/tasks.h"
 

@@ -3,9 +3,7 @@
 #define HE_ENGINE_LATTICE_EVAL_KEY_H
 
 #include "base/work.h"
-#include "engine/lattice/shape.h"
-
-typedef struct he_lattice_packed_part he_lattice_packed_part;
+#include "engine/lattice/packed_part.h"
 
 typedef struct {
   const he_torus_kernel *kernel;

@@ -1,25 +1,13 @@
 #include "engine/lattice/slices.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "base/float_state.h"
 #include "base/memory.h"
-#include "engine/lattice/hand_over.h"
 #include "engine/lattice/stored.h"
 #include "engine/packed/gates.h"
 #include "engine/packed/noise.h"
 #include "engine/packed/stored.h"
-#include "engine/tasks.h"
-
-struct he_lattice_packed_part {
-  const he_params *params;
-  const uint8_t *stored; /* the whole evaluation key */
-  he_vectors vectors;
-  pthread_mutex_t lock; /* over the making of these two */
-  he_lattice_hand_over_key *hand_over;
-  he_bfv_relinearisation_key *relinearisation;
-};
 
 enum { TOTAL_BITS = 16, MOST_SWITCHES = TOTAL_BITS / HE_BFV_BITS_PER_SWITCH };
 
@@ -31,82 +19,8 @@ struct he_lattice_slice_scratch {
   uint8_t one_slot[HE_BFV_DEGREE];
 };
 
-he_lattice_packed_part *he_lattice_packed_part_new(const he_params *params, const uint8_t *stored,
-                                                   he_vectors vectors) {
-  he_lattice_packed_part *part = he_alloc(1, sizeof *part);
-  if (!part || pthread_mutex_init(&part->lock, NULL) != 0) {
-    he_free(part);
-    return NULL;
-  }
-  part->params = params;
-  part->stored = stored;
-  part->vectors = vectors;
-  return part;
-}
-
-void he_lattice_packed_part_free(he_lattice_packed_part *part) {
-  if (!part)
-    return;
-  (void)pthread_mutex_destroy(&part->lock);
-  he_free(part->hand_over);
-  he_free(part->relinearisation);
-  he_free(part);
-}
-
-static he_status expand_hand_over(he_lattice_packed_part *part) {
-  he_lattice_hand_over_key *key = he_alloc_aligned(1, sizeof *key);
-  const he_status status =
-      key ? he_lattice_hand_over_key_expand(key, part->params, part->stored) : HE_ERR_MEMORY;
-  if (status == HE_OK)
-    part->hand_over = key;
-  else
-    he_free(key);
-  return status;
-}
-
-static he_status prepare_hand_over(he_lattice_packed_part *part) {
-  (void)pthread_mutex_lock(&part->lock);
-  const he_status status = part->hand_over ? HE_OK : expand_hand_over(part);
-  (void)pthread_mutex_unlock(&part->lock);
-  return status;
-}
-
-typedef struct {
-  he_bfv_ring ring;
-  he_bfv_relinearisation_key *key;
-  const uint8_t *stored;
-} expansion;
-
-static void expand_digit(const void *context, he_engine_tools *tools, size_t digit) {
-  const expansion *job = context;
-  tools->masks.failed |= he_bfv_expand_digit(&job->ring, job->key, job->stored, digit) != HE_OK;
-}
-
-static he_status expand_relinearisation(he_lattice_packed_part *part, he_work *work) {
-  const expansion job = {he_bfv_ring_for(part->vectors), he_alloc_aligned(1, sizeof *job.key),
-                         part->stored + he_lattice_relinearisation_at(part->params)};
-  if (!job.key)
-    return HE_FAIL_MEMORY(&work->error);
-  /* With no callback, since the lock is held. */
-  he_work quiet = he_work_default();
-  quiet.threads = work->threads;
-  const he_engine_tasks tasks = {.run = expand_digit, .context = &job, .count = HE_BFV_LEVELS};
-  const he_status status = he_engine_run_tasks(&tasks, &quiet);
-  if (status == HE_OK) {
-    part->relinearisation = job.key;
-  } else {
-    he_free(job.key);
-    work->error = quiet.error;
-  }
-  return status;
-}
-
 static he_status prepare_products(const void *key, he_work *work) {
-  he_lattice_packed_part *part = ((const he_lattice_eval_key *)key)->packed;
-  (void)pthread_mutex_lock(&part->lock);
-  const he_status status = part->relinearisation ? HE_OK : expand_relinearisation(part, work);
-  (void)pthread_mutex_unlock(&part->lock);
-  return status;
+  return he_lattice_prepare_products(((const he_lattice_eval_key *)key)->packed, work);
 }
 
 static he_lattice_slice_scratch *scratch_of(he_lattice_batch *batch) {
@@ -122,7 +36,7 @@ static he_status read_slot(he_lattice_packed_part *part, he_lattice_slice_scratc
   const uint32_t quarter = HE_BFV_PLAIN_MODULUS / 4;
   double *rows[HE_COUNT_OF(s->slice)];
   he_bfv_point_at(rows, s->slice, HE_COUNT_OF(rows));
-  HE_TRY(prepare_hand_over(part));
+  HE_TRY(he_lattice_prepare_hand_over(part));
   HE_TRY(he_bfv_load_slice(&ring, rows, run, index, HE_BFV_LEAST_LEVEL));
   memset(s->one_slot, 0, sizeof s->one_slot);
   s->one_slot[slot] = 1;
@@ -157,7 +71,7 @@ static he_status total(he_lattice_packed_part *part, const he_bfv_ring *ring,
   const size_t bits = call->form.argument, step = HE_BFV_BITS_PER_SWITCH;
   const size_t switches = (bits + step - 1) / step;
   HE_VERIFY(bits <= TOTAL_BITS && call->form.level == HE_BFV_LEAST_LEVEL);
-  HE_TRY(prepare_hand_over(part));
+  HE_TRY(he_lattice_prepare_hand_over(part));
   uint32_t factors[MOST_SWITCHES];
   for (size_t k = 0; k < switches; k++)
     factors[k] = 1U << (TOTAL_BITS - step * (k + 1));

@@ -7,11 +7,6 @@
 
 extern const he_slice_server he_lattice_slice_server;
 
-/* It expands nothing until it is used. NULL if memory ran out. */
-he_lattice_packed_part *he_lattice_packed_part_new(const he_params *params, const uint8_t *stored,
-                                                   he_vectors vectors);
-void he_lattice_packed_part_free(he_lattice_packed_part *part);
-
 /* It keeps nothing of the slice, and reads only its two lowest primes. */
 he_status he_lattice_read_slot(const he_lattice_eval_key *key, he_lattice_batch *batch,
                                he_lattice_bit *bit, const he_packed *run, size_t index,
