@@ -1,6 +1,6 @@
 #include "expr/rest.h"
 
-#include "arith/weighted_sum.h"
+#include "arith/weighted_terms.h"
 #include "expr/emit.h"
 #include "shallow/adder.h"
 
@@ -82,17 +82,17 @@ static he_wire wire_of_node(rest_builder *r, uint32_t node) {
 
 static void add_up(rest_builder *r, he_wire *out, const he_graph_step *step,
                    const he_linear_form *form) {
-  he_weighted_sum sum = {.builder = &r->builder};
+  he_weighted_terms sum = {.builder = &r->builder};
   he_word value;
   he_word_init(&value);
   he_type_copy(&value.type, &step->range);
   for (size_t i = 0; i < form->count; i++) {
     const he_wire wire = wire_of_node(r, form->terms[i].input);
-    he_weighted_sum_add(&sum, &wire, 1, form->terms[i].weight, 1);
+    he_weighted_terms_add(&sum, &wire, 1, form->terms[i].weight, 1);
   }
-  he_weighted_sum_add(&sum, &(he_wire){HE_ONE}, 1, form->constant, 1);
+  he_weighted_terms_add(&sum, &(he_wire){HE_ONE}, 1, form->constant, 1);
   he_circuit_set_part(r->builder.circuit, step->part);
-  he_weighted_sum_finish(&sum, &value);
+  he_weighted_terms_sum(&sum, &value);
   for (size_t bit = 0; bit < he_type_bits(&step->range); bit++)
     out[bit] = he_word_bit(&value, bit);
   he_word_clear(&value);

@@ -1,6 +1,6 @@
 #include "job/bit_counts.h"
 
-#include "arith/weighted_sum.h"
+#include "arith/weighted_terms.h"
 #include "base/verify.h"
 
 /* How many ciphertexts hold each bit. */
@@ -65,33 +65,33 @@ he_status he_bit_counts_add(he_bit_counts *counts, const he_bit_counts *added,
   return status;
 }
 
-static void list_terms(he_weighted_sum *out, he_bound_circuit *bound, const he_bit_counts *counts,
+static void list_terms(he_weighted_terms *out, he_bound_circuit *bound, const he_bit_counts *counts,
                        const he_word *singles) {
   const he_counted_sum *sum = counts->sum;
   const uint32_t copies = copies_for(counts->rows);
   for (size_t i = 0; i < he_bit_counts_size(sum, counts->rows); i++) {
     const he_wire tally = he_bound_circuit_load_tally(bound, &counts->tallies.bits, i, sum->packing,
                                                       counts->rows / copies);
-    he_weighted_sum_add(out, &tally, 1, sum->columns->terms[i / copies].weight, 1);
+    he_weighted_terms_add(out, &tally, 1, sum->columns->terms[i / copies].weight, 1);
   }
   for (size_t i = 0; i < sum->singles->count; i++) {
     const he_weighted_bit *term = &sum->singles->terms[i];
     const he_wire bit = he_word_bit(&singles[term->input], term->bit);
-    he_weighted_sum_add(out, &bit, 1, term->weight, counts->rows);
+    he_weighted_terms_add(out, &bit, 1, term->weight, counts->rows);
   }
-  he_weighted_sum_add(out, &(he_wire){HE_ONE}, 1, sum->columns->constant, counts->rows);
+  he_weighted_terms_add(out, &(he_wire){HE_ONE}, 1, sum->columns->constant, counts->rows);
 }
 
 static void build_sum(he_bound_circuit *bound, he_word *out, const he_bit_counts *counts,
                       const he_job_inputs *inputs, const he_result *result) {
-  he_weighted_sum sum = {.builder = &bound->builder};
+  he_weighted_terms sum = {.builder = &bound->builder};
   he_word *singles = he_words_new(inputs->input_count);
   he_fold_block_type(&out->type, result, counts->rows, 1);
   if (singles) {
     he_circuit_set_part(bound->builder.circuit, result->part);
     he_job_inputs_load_singles(inputs, bound, singles);
     list_terms(&sum, bound, counts, singles);
-    he_weighted_sum_finish(&sum, out);
+    he_weighted_terms_sum(&sum, out);
   } else {
     he_circuit_fail(bound->builder.circuit, HE_ERR_MEMORY);
   }

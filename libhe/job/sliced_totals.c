@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "arith/weighted_sum.h"
+#include "arith/weighted_terms.h"
 #include "job/sliced_blocks.h"
 
 /* Shares are computed in batches of about this many bits of totals, or of masks, to bound memory.
@@ -93,7 +93,7 @@ static size_t choose_digits(const totaller *t, uint32_t *digits, uint32_t *most,
 }
 
 /* Gives how many terms it took. */
-static size_t add_total(totaller *t, he_weighted_sum *sum, const he_weighted_bit *terms,
+static size_t add_total(totaller *t, he_weighted_terms *sum, const he_weighted_bit *terms,
                         size_t count, uint32_t part) {
   const selection *s = &t->selected;
   uint32_t digits[MOST_DIGITS], most;
@@ -113,7 +113,7 @@ static size_t add_total(totaller *t, he_weighted_sum *sum, const he_weighted_bit
     bits[j] = he_circuit_read_out(circuit, he_circuit_input(circuit), bits[j - (j > 0)], j,
                                   HE_PACKED_SLICES);
   }
-  he_weighted_sum_add(sum, bits, bits_of(most), terms->weight, 1);
+  he_weighted_terms_add(sum, bits, bits_of(most), terms->weight, 1);
   return taken;
 }
 
@@ -121,18 +121,18 @@ static void add_sum(totaller *t, size_t index) {
   const he_result *result = &t->program->rows.results[index];
   const he_linear_form *form = t->cut->sums[index].totalled, *singles = t->cut->sums[index].singles;
   const uint32_t rows = t->selected.rows;
-  he_weighted_sum sum = {.builder = &t->bound.builder};
+  he_weighted_terms sum = {.builder = &t->bound.builder};
   he_circuit_set_part(sum.builder->circuit, result->part);
   for (size_t i = 0; i < form->count;)
     i += add_total(t, &sum, form->terms + i, form->count - i, result->part);
   for (size_t i = 0; i < singles->count; i++)
-    he_weighted_sum_add(&sum, &t->single_wires[singles->terms[i].input], 1,
-                        singles->terms[i].weight, rows);
-  he_weighted_sum_add(&sum, &(he_wire){HE_ONE}, 1, form->constant, rows);
+    he_weighted_terms_add(&sum, &t->single_wires[singles->terms[i].input], 1,
+                          singles->terms[i].weight, rows);
+  he_weighted_terms_add(&sum, &(he_wire){HE_ONE}, 1, form->constant, rows);
   he_word total;
   he_word_init(&total);
   he_fold_block_type(&total.type, result, rows, 1);
-  he_weighted_sum_finish(&sum, &total);
+  he_weighted_terms_sum(&sum, &total);
   he_word_output(&t->bound.builder, &total, he_type_bits(&total.type));
   he_word_clear(&total);
 }

@@ -1,6 +1,6 @@
 /* A sum of unsigned numbers with public weights, gathered one by one for one adder tree. */
-#ifndef HE_ARITH_WEIGHTED_SUM_H
-#define HE_ARITH_WEIGHTED_SUM_H
+#ifndef HE_ARITH_WEIGHTED_TERMS_H
+#define HE_ARITH_WEIGHTED_TERMS_H
 
 #include "arith/arith.h"
 
@@ -9,12 +9,12 @@ typedef struct {
   he_builder *builder;
   he_word *words; /* each number, and then its weight */
   size_t count, capacity;
-} he_weighted_sum;
+} he_weighted_terms;
 
 /* The number on `count` wires, times weight * times. */
-void he_weighted_sum_add(he_weighted_sum *sum, const he_wire *wires, size_t count,
-                         const mpz_t weight, uint32_t times);
+void he_weighted_terms_add(he_weighted_terms *sum, const he_wire *wires, size_t count,
+                           const mpz_t weight, uint32_t times);
 /* As he_arith_sum does. It releases the sum. */
-void he_weighted_sum_finish(he_weighted_sum *sum, he_word *out);
+void he_weighted_terms_sum(he_weighted_terms *sum, he_word *out);
 
 #endif

@@ -1,9 +1,9 @@
-#include "arith/weighted_sum.h"
+#include "arith/weighted_terms.h"
 
 #include "base/memory.h"
 
-void he_weighted_sum_add(he_weighted_sum *sum, const he_wire *wires, size_t count,
-                         const mpz_t weight, uint32_t times) {
+void he_weighted_terms_add(he_weighted_terms *sum, const he_wire *wires, size_t count,
+                           const mpz_t weight, uint32_t times) {
   if (!he_reserve(&sum->words, &sum->capacity, sum->count + 2, sizeof *sum->words)) {
     he_circuit_fail(sum->builder->circuit, HE_ERR_MEMORY);
     return;
@@ -18,7 +18,7 @@ void he_weighted_sum_add(he_weighted_sum *sum, const he_wire *wires, size_t coun
   he_word_constant(sum->builder, factor, factor->type.low);
 }
 
-void he_weighted_sum_finish(he_weighted_sum *sum, he_word *out) {
+void he_weighted_terms_sum(he_weighted_terms *sum, he_word *out) {
   const size_t count = sum->count / 2;
   he_term *terms = he_alloc(count, sizeof *terms);
   for (size_t i = 0; terms && i < count; i++)
@@ -29,5 +29,5 @@ void he_weighted_sum_finish(he_weighted_sum *sum, he_word *out) {
     he_circuit_fail(sum->builder->circuit, HE_ERR_MEMORY);
   he_free(terms);
   he_words_free(sum->words, sum->count);
-  *sum = (he_weighted_sum){.builder = sum->builder};
+  *sum = (he_weighted_terms){.builder = sum->builder};
 }
