@@ -1,14 +1,17 @@
 #include "commands.h"
 #include "common/files.h"
 #include "common/progress.h"
+#include "experiment.h"
 #include "prompt.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
   program_source source;
-  const char *preset, *trace_path;
-  bool public_literals, seeded;
+  parameter_options numbers;
+  const char *threshold, *trace_path;
+  bool public_literals, seeded, no_denoise, shows;
   uint64_t seed;
   parties both;
   assignment_list inputs;
@@ -20,7 +23,12 @@ typedef struct {
 
 static app_status read_options(app_context *app, evaluation *e, int argc, char **argv) {
   const app_option options[] = {
-      {"preset", "P", "the parameter set (default: " EVAL_PRESET ")", .text = &e->preset},
+      {"preset", "P", "the parameter set (default: " EVAL_PRESET ")", .text = &e->numbers.preset},
+      NUMBER_OPTIONS(&e->numbers),
+      THRESHOLD_OPTION(&e->threshold),
+      {"no-denoise", NULL, "never denoise: any numbers will do, and the result may be wrong",
+       .flag = &e->no_denoise},
+      {"show", NULL, "write p, x0 and each bit's ciphertext to standard error", .flag = &e->shows},
       SOURCE_OPTIONS(&e->source),
       {"public-literals", NULL, "leave the program's numbers unencrypted",
        .flag = &e->public_literals},
@@ -42,7 +50,8 @@ static app_status read_options(app_context *app, evaluation *e, int argc, char *
 }
 
 static void warn_of_weakness(app_context *app, const evaluation *e) {
-  app_warn_if_insecure(app, e->both.params);
+  if (!e->no_denoise)
+    app_warn_if_insecure(app, e->both.params);
   if (e->seeded)
     app_warn(app, "--seed makes the keys predictable, so this run is insecure");
 }
@@ -85,36 +94,63 @@ static app_status prepare(app_context *app, evaluation *e) {
     e->trace = trace_new(e->trace_path);
     APP_TRY(trace_check_path(app, e->trace));
   }
-  APP_TRY(check_cost(app, e));
+  if (!e->no_denoise)
+    APP_TRY(check_cost(app, e));
   warn_of_weakness(app, e);
   warn_of_unused_inputs(app, e->work.program, &e->inputs);
   APP_TRY(calculation_warn_of_zero(app, &e->work));
-  if (!e->trace)
+  if (!e->trace && !e->no_denoise)
     app_report_estimate(app, e->cost);
   return APP_OK;
 }
 
+/* With no denoise, the usual preset only chooses the circuit. */
+static app_status choose_scheme(app_context *app, evaluation *e) {
+  if (e->no_denoise && e->threshold)
+    return APP_FAIL(app, APP_MISTAKE, "--threshold does not go with --no-denoise");
+  if (e->no_denoise)
+    APP_TRY(parameters_find_numbers(app, &e->numbers, EVAL_PRESET));
+  APP_TRY(parties_start(&e->both, app, e->no_denoise ? &(parameter_options){0} : &e->numbers,
+                        EVAL_PRESET, e->threshold));
+  e->both.shows = e->shows;
+  if (e->shows && strcmp(he_params_engine(e->both.params), "integer") != 0)
+    return APP_FAIL(app, APP_MISTAKE, "--show needs the integer scheme, and %s is not that",
+                    he_params_name(e->both.params));
+  return APP_OK;
+}
+
+static plot_levels levels_of(const evaluation *e) {
+  const he_params *params = e->both.params;
+  return (plot_levels){he_params_name(params),
+                       e->threshold ? strtod(e->threshold, NULL)
+                                    : he_params_noise_threshold(params),
+                       he_params_noise_limit(params), "limit"};
+}
+
 static app_status evaluate(app_context *app, evaluation *e, int argc, char **argv) {
   APP_TRY(read_options(app, e, argc, argv));
-  APP_TRY(parties_start(&e->both, app, e->preset));
+  APP_TRY(choose_scheme(app, e));
   APP_TRY(source_load(app, &e->source));
   if (e->seeded)
     he_evaluator_seed_insecure(app->ev, e->seed);
   if (!e->source.text) {
-    if (e->trace_path)
-      return APP_FAIL(app, APP_MISTAKE, "--trace needs a program to follow");
+    if (e->trace_path || e->no_denoise)
+      return APP_FAIL(app, APP_MISTAKE, "--%s needs a program to follow",
+                      e->trace_path ? "trace" : "no-denoise");
     warn_of_weakness(app, e);
     return prompt_run(&e->both, &e->source, parse_flags(e));
   }
   APP_TRY(prepare(app, e));
+  if (e->no_denoise)
+    return experiment_run(app, &e->work, &e->numbers, e->trace, e->shows);
   APP_TRY(parties_compute(&e->both, &e->done, &e->work, e->trace));
   if (e->trace)
-    APP_TRY(trace_save(app, e->trace, &e->source, e->both.params));
-  return parties_report(&e->both, &e->done, &e->work, e->work.output_count);
+    APP_TRY(trace_save(app, e->trace, &e->source, levels_of(e)));
+  return parties_report(&e->both, &e->work, e->work.output_count);
 }
 
 app_status eval_command(app_context *app, int argc, char **argv) {
-  evaluation e = {.preset = EVAL_PRESET, .inputs.infers_types = true};
+  evaluation e = {.inputs.infers_types = true};
   const app_status status = evaluate(app, &e, argc, argv);
   trace_free(e.trace);
   ciphertexts_clear(&e.done);

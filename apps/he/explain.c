@@ -12,7 +12,8 @@ static const uint64_t MAX_ROWS = 1000000000;
 
 typedef struct {
   program_source source;
-  const char *preset, *circuit_out;
+  parameter_options numbers;
+  const char *threshold, *circuit_out;
   bool public_literals, public_missing;
   uint64_t rows, slots; /* 0 until they are given */
   table_options pooling;
@@ -28,7 +29,10 @@ typedef struct {
 
 static app_status read_options(app_context *app, dry_run *d, int argc, char **argv) {
   const app_option options[] = {
-      {"preset", "P", "the parameter set (default: that of what it describes)", .text = &d->preset},
+      {"preset", "P", "the parameter set (default: that of what it describes)",
+       .text = &d->numbers.preset},
+      NUMBER_OPTIONS(&d->numbers),
+      THRESHOLD_OPTION(&d->threshold),
       SOURCE_OPTIONS(&d->source),
       {"public-literals", NULL, "leave the program's numbers unencrypted",
        .flag = &d->public_literals},
@@ -69,11 +73,9 @@ static app_status sort_operands(app_context *app, dry_run *d) {
 /* Files bring their own parameters, unless the options ask how others would do. */
 static app_status choose_params(app_context *app, const he_params **out, dry_run *d) {
   *out = d->table_count ? he_table_params(d->tables[0]) : NULL;
-  if (*out && !d->preset && !d->slots)
-    return APP_OK;
-  const char *usual = d->rows ? KEYGEN_PRESET : EVAL_PRESET;
-  const char *name = d->preset ? d->preset : *out ? he_params_name(*out) : usual;
-  if (*out && strcmp(name, he_params_name(*out)) == 0 &&
+  const char *preset = d->numbers.preset, *usual = d->rows ? KEYGEN_PRESET : EVAL_PRESET;
+  if (*out && !parameters_are_custom(&d->numbers) &&
+      (!preset || strcmp(preset, he_params_name(*out)) == 0) &&
       (!d->slots || d->slots == he_params_slots(*out)))
     return APP_OK;
   if (*out)
@@ -81,8 +83,8 @@ static app_status choose_params(app_context *app, const he_params **out, dry_run
                     "%s is on %s with %u slot%s; to try other parameters, give NAME:T and --rows",
                     d->files.items[0], he_params_name(*out), he_params_slots(*out),
                     app_plural(he_params_slots(*out)));
-  APP_TRY(app_check(
-      app, he_params_preset(app->ev, &d->own_params, name, d->slots ? (unsigned)d->slots : 1)));
+  APP_TRY(parameters_choose(app, &d->own_params, &d->numbers, usual,
+                            d->slots ? (unsigned)d->slots : 1));
   *out = d->own_params;
   return APP_OK;
 }
@@ -178,6 +180,7 @@ static app_status explain(app_context *app, dry_run *d, int argc, char **argv) {
                             as_run || d->public_literals ? 0 : HE_ENCRYPT_LITERALS));
   APP_TRY(load_files(app, d));
   APP_TRY(choose_params(app, &e.params, d));
+  APP_TRY(parameters_set_threshold(app, e.params, d->threshold));
   APP_TRY(as_run ? cost_of_job(app, d, e.params) : cost_of_values(app, d, e.params));
   app_warn_if_insecure(app, e.params);
   warn_of_unused_inputs(app, d->work.program, &d->inputs);

@@ -43,6 +43,7 @@ static void print_json(const explanation *e) {
   json_t *object = app_json_preset(e->params), *operators = json_array();
   app_json_set(object, "bits", app_json_number(he_cost_figure(e->cost, 0, HE_BITS)));
   app_json_counts(object, app_counts_of_cost(e->cost, 0));
+  app_json_set(object, "depth", app_json_number(he_cost_figure(e->cost, 0, HE_DEPTH)));
   app_json_set(object, "memory_bytes",
                app_json_number(he_cost_figure(e->cost, 0, HE_MEMORY_BYTES)));
   app_json_set(object, "input_bytes", app_json_number((double)e->input_bytes));

@@ -15,6 +15,7 @@ app_status job_read_options(app_context *app, file_job *run, const char *name, c
       {"out", "FILE", "where to write the results", .text = &run->out_path, .required = true},
       SOURCE_OPTIONS(&run->source),
       TABLE_OPTIONS(&run->pooling),
+      THRESHOLD_OPTION(&run->threshold),
       {"checkpoint", "DIR", "keep finished chunks in DIR, and resume from them",
        .text = &run->checkpoint},
       {0}};
@@ -96,6 +97,7 @@ app_status job_prepare(app_context *app, file_job *run, bool writes) {
   if (writes)
     APP_TRY(check_output(app, run));
   APP_TRY(app_load_key(app, &run->key, run->key_path, APP_TO_COMPUTE));
+  APP_TRY(parameters_set_threshold(app, he_key_params(run->key), run->threshold));
   APP_TRY(load_tables(app, run));
   app_step_begin(app, "expanding the key");
   const he_status status = he_evaluator_set_key(app->ev, run->key);

@@ -3,6 +3,7 @@
 #define APPS_HE_JOB_H
 
 #include "common/report.h"
+#include "parameters.h"
 #include "source.h"
 
 /* How a job takes its tables. */
@@ -21,7 +22,7 @@ typedef struct {
 /* Zeroed, it is ready for job_prepare or job_clear. */
 typedef struct {
   program_source source;
-  const char *key_path, *out_path, *checkpoint;
+  const char *key_path, *out_path, *checkpoint, *threshold;
   table_options pooling;
   he_key *key;
   he_program *program;

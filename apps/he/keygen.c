@@ -1,13 +1,14 @@
 #include "commands.h"
 #include "common/progress.h"
 #include "key_folder.h"
+#include "parameters.h"
 
 #include <math.h>
 
 static const char *const JSON_KEYS[KEY_COUNT] = {"secret_key", "eval_key", "public_key"};
 
 typedef struct {
-  const char *preset;
+  parameter_options numbers;
   uint64_t slots;
   key_folder folder;
   he_params *params;
@@ -17,13 +18,15 @@ typedef struct {
 
 static app_status read_options(app_context *app, key_set *set, int argc, char **argv) {
   const app_option options[] = {
-      {"preset", "P", "the parameter set (default: " KEYGEN_PRESET ")", .text = &set->preset},
+      {"preset", "P", "the parameter set (default: " KEYGEN_PRESET ")",
+       .text = &set->numbers.preset},
+      NUMBER_OPTIONS(&set->numbers),
       {"slots", "N", "pack N rows into each ciphertext (integer presets)", .number = &set->slots,
        .least = 1, .most = MAX_SLOTS},
       {"out", "DIR", "the folder for the keys", .text = &set->folder.name, .required = true},
       {0}};
   const app_command command = {
-      "he keygen", "[--preset P] [--slots N] --out DIR",
+      "he keygen", "[OPTION]... --out DIR",
       "Makes DIR/secret.key, which decrypts and must stay with you; DIR/public.key, which\n"
       "lets others encrypt; and DIR/eval.key, for the server. It never overwrites a key.",
       options, true};
@@ -61,8 +64,7 @@ static void report(app_context *app, const key_set *set) {
 
 static app_status generate(app_context *app, key_set *set, int argc, char **argv) {
   APP_TRY(read_options(app, set, argc, argv));
-  APP_TRY(
-      app_check(app, he_params_preset(app->ev, &set->params, set->preset, (unsigned)set->slots)));
+  APP_TRY(parameters_choose(app, &set->params, &set->numbers, KEYGEN_PRESET, (unsigned)set->slots));
   APP_TRY(key_folder_prepare(app, &set->folder));
   app_warn_if_insecure(app, set->params);
   APP_TRY(make_and_save(app, set));
@@ -71,7 +73,7 @@ static app_status generate(app_context *app, key_set *set, int argc, char **argv
 }
 
 app_status keygen_command(app_context *app, int argc, char **argv) {
-  key_set set = {.preset = KEYGEN_PRESET, .folder.name = "", .slots = 1};
+  key_set set = {.folder.name = "", .slots = 1};
   const app_status status = generate(app, &set, argc, argv);
   key_folder_close(&set.folder);
   for (size_t i = 0; i < KEY_COUNT; i++)

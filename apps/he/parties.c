@@ -1,17 +1,18 @@
 #include "parties.h"
 
-#include "common/cells.h"
 #include "common/progress.h"
-#include "common/report.h"
+#include "outcome.h"
+#include "show.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-app_status parties_start(parties *out, app_context *owner, const char *preset) {
+app_status parties_start(parties *out, app_context *owner, const parameter_options *numbers,
+                         const char *usual, const char *threshold) {
   *out = (parties){.owner = owner};
   APP_TRY(app_start_like(&out->server, owner));
-  return app_check(owner, he_params_preset(owner->ev, &out->params, preset, 1));
+  APP_TRY(parameters_choose(owner, &out->params, numbers, usual, 1));
+  APP_TRY(parameters_set_threshold(owner, out->params, threshold));
+  return parameters_set_threshold(&out->server, out->params, threshold);
 }
 
 static void forget_keys(parties *both) {
@@ -115,66 +116,57 @@ static app_status check_outputs(parties *both, const ciphertexts *done, calculat
   return APP_OK;
 }
 
+/* The owner looks at each bit that the server makes. */
+typedef struct {
+  parties *both;
+  noise_trace *trace;
+  uint64_t steps;
+  mpz_t p, number;
+  he_status status; /* the first failure */
+} watcher;
+
+static void observe(void *context, const char *gate, uint64_t denoises, const he_int *bit) {
+  watcher *w = context;
+  parties *both = w->both;
+  double measured = 0;
+  if (w->trace && w->status == HE_OK)
+    w->status = he_noise_measure(both->owner->ev, &measured, both->secret_key, bit);
+  if (w->trace)
+    trace_add(w->trace, gate, he_noise_bound(bit), measured, denoises);
+  if (both->shows && w->status == HE_OK)
+    w->status = he_int_ciphertext(both->owner->ev, w->number, bit, 0);
+  if (both->shows && w->status == HE_OK)
+    show_bit(&both->server, ++w->steps, gate, w->number, w->p, false);
+}
+
+static app_status evaluate_watched(watcher *w, ciphertexts *out, const he_program *program) {
+  parties *both = w->both;
+  app_context *owner = both->owner;
+  if (both->shows) {
+    APP_TRY(app_check(owner, he_key_integer(owner->ev, w->p, both->secret_key)));
+    APP_TRY(app_check(owner, he_key_integer(owner->ev, w->number, both->eval_key)));
+    show_key(owner, w->p, w->number);
+  }
+  he_evaluator_set_observer(both->server.ev, both->shows || w->trace ? observe : NULL, w);
+  const app_status status = evaluate(&both->server, out, program);
+  he_evaluator_set_observer(both->server.ev, NULL, NULL);
+  return status == APP_OK ? app_check(owner, w->status) : status;
+}
+
 app_status parties_compute(parties *both, ciphertexts *out, calculation *work, noise_trace *trace) {
   *out = (ciphertexts){new_ints(work->input_count), new_ints(work->output_count), work->input_count,
                        work->output_count};
   APP_TRY(parties_make_keys(both));
   APP_TRY(encrypt_inputs(both, out, work));
-  if (trace)
-    trace_watch(trace, both->server.ev, both->owner->ev, both->secret_key);
-  APP_TRY(evaluate(&both->server, out, work->program));
-  return check_outputs(both, out, work);
+  watcher w = {.both = both, .trace = trace};
+  mpz_inits(w.p, w.number, NULL);
+  const app_status status = evaluate_watched(&w, out, work->program);
+  mpz_clears(w.p, w.number, NULL);
+  return status == APP_OK ? check_outputs(both, out, work) : status;
 }
 
-static char *padded_hex(mpz_srcptr value, size_t bits) {
-  const size_t needed = mpz_sizeinbase(value, 16), padded = (bits + 3) / 4;
-  const size_t zeros = padded > needed ? padded - needed : 0;
-  char *text = app_zeroed(zeros + needed + 2, 1);
-  memset(text, '0', zeros);
-  (void)mpz_get_str(text + zeros, 16, value);
-  return text;
-}
-
-static char *output_text(app_context *app, const ciphertexts *done, const calculation *work,
-                         size_t output) {
-  if (work->source->circuit_path)
-    return padded_hex(work->outputs[output], he_int_bits(done->outputs[output]));
-  he_type *type = NULL;
-  /* Only memory can fail here. */
-  if (he_type_new(app->ev, &type, he_int_type(done->outputs[output])) != HE_OK)
-    (void)app_need(NULL);
-  char *text = app_value_text(type, work->known_outputs[output]);
-  he_type_free(type);
-  return text;
-}
-
-static void print_json(const parties *both, json_t *values, size_t bits, app_counts counts) {
-  json_t *object = json_object();
-  app_json_set(object, "value", json_incref(json_array_get(values, 0)));
-  app_json_set(object, "values", json_incref(values));
-  app_json_set(object, "bits", json_integer((json_int_t)bits));
-  app_json_merge(object, app_json_preset(both->params));
-  app_json_counts(object, counts);
-  app_json_set(object, "keygen_seconds", json_real(round(both->keygen_seconds * 1e9) / 1e9));
-  app_json_print(object);
-}
-
-app_status parties_report(parties *both, const ciphertexts *done, const calculation *work,
-                          size_t count) {
-  const app_counts counts = app_counts_spent(both->server.ev);
-  json_t *values = json_array();
-  for (size_t i = 0; i < count; i++) {
-    char *text = output_text(both->owner, done, work, i);
-    if (both->owner->json)
-      app_json_append(values, work->known_outputs[i] ? app_json_text(text) : json_null());
-    else
-      (void)puts(text);
-    free(text);
-  }
-  if (both->owner->json)
-    print_json(both, values, he_int_bits(done->outputs[0]), counts);
-  json_decref(values);
-  APP_TRY(app_flush(both->owner));
-  app_report_counts(both->owner, counts);
-  return APP_OK;
+app_status parties_report(parties *both, const calculation *work, size_t count) {
+  const outcome_facts facts = {he_params_name(both->params), he_params_security_bits(both->params),
+                               both->keygen_seconds};
+  return outcome_print(both->owner, work, count, both->server.ev, facts);
 }

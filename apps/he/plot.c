@@ -69,11 +69,12 @@ static double x_of(const canvas *c, double columns) {
 }
 
 static double y_of(const canvas *c, double bits) {
-  return BOTTOM - (BOTTOM - TOP) * (fmax(bits, c->low) - c->low) / (c->high - c->low);
+  return BOTTOM -
+         (BOTTOM - TOP) * (fmin(fmax(bits, c->low), c->high) - c->low) / (c->high - c->low);
 }
 
 static void choose_scale(canvas *c, double threshold, double limit) {
-  double lowest = threshold;
+  double lowest = fmin(threshold, limit);
   for (size_t i = 0; i < c->columns; i++)
     if (isfinite(c->plot->columns[i].measured))
       lowest = fmin(lowest, c->plot->columns[i].measured);
@@ -98,7 +99,7 @@ static void write_escaped(FILE *file, const char *text) {
   free(valid);
 }
 
-static void write_heading(const canvas *c, const char *title, const he_params *params) {
+static void write_heading(const canvas *c, const char *title, const char *name) {
   (void)fprintf(c->file,
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d "
                 "%d' font-family='sans-serif' font-size='12' fill='#222'>\n"
@@ -106,8 +107,8 @@ static void write_heading(const canvas *c, const char *title, const he_params *p
                 "<text x='%d' y='28' font-size='16'>",
                 WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT);
   write_escaped(c->file, title);
-  (void)fprintf(c->file, " on %s: %" PRIu64 " denoise%s</text>\n", he_params_name(params),
-                c->plot->denoises, app_plural((double)c->plot->denoises));
+  (void)fprintf(c->file, " on %s: %" PRIu64 " denoise%s</text>\n", name, c->plot->denoises,
+                app_plural((double)c->plot->denoises));
   (void)fprintf(c->file,
                 "<g transform='translate(%d 54)'>\n"
                 "<rect y='-10' width='18' height='11' fill='" BOUND_COLOUR "'/>"
@@ -173,16 +174,17 @@ static void write_level(const canvas *c, double bits, const char *label, double 
                 LEFT, y_of(c, bits), RIGHT, colour, RIGHT + 8, label_y + 4, colour, label);
 }
 
-void plot_write(FILE *file, const noise_plot *plot, const char *title, const he_params *params) {
-  const double threshold = he_params_noise_threshold(params), limit = he_params_noise_limit(params);
+void plot_write(FILE *file, const noise_plot *plot, const char *title, plot_levels levels) {
+  const double threshold = levels.threshold, limit = levels.limit;
   canvas c = {file, plot, (plot->bits + plot->bits_per_column - 1) / plot->bits_per_column, 0, 0};
   choose_scale(&c, threshold, limit);
-  write_heading(&c, title, params);
+  write_heading(&c, title, levels.name);
   write_axes(&c);
   write_noise(&c);
-  write_level(&c, limit, "limit", y_of(&c, limit), LIMIT_COLOUR);
-  write_level(&c, threshold, "threshold", fmax(y_of(&c, threshold), y_of(&c, limit) + 14),
-              THRESHOLD_COLOUR);
+  write_level(&c, limit, levels.limit_label, y_of(&c, limit), LIMIT_COLOUR);
+  if (!isnan(threshold))
+    write_level(&c, threshold, "threshold", fmax(y_of(&c, threshold), y_of(&c, limit) + 14),
+                THRESHOLD_COLOUR);
   (void)fprintf(file, "<path d='M%d %dV%dH%d' fill='none' stroke='#222'/>\n</svg>\n", LEFT, TOP,
                 BOTTOM, RIGHT);
 }

@@ -60,7 +60,7 @@ static app_status compute(session *s, calculation *work, ciphertexts *done) {
   APP_TRY(calculation_compile(app, work, &s->names, true, s->both->params));
   APP_TRY(calculation_warn_of_zero(app, work));
   APP_TRY(parties_compute(s->both, done, work, NULL));
-  s->ended = parties_report(s->both, done, work, shown) != APP_OK;
+  s->ended = parties_report(s->both, work, shown) != APP_OK;
   for (size_t i = 0; i < work->output_count; i++)
     keep(s, he_program_output_name(work->program, i), work->known_outputs[i], &done->outputs[i]);
   return s->ended ? APP_FAILED : APP_OK;

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "grid.h"
+#include "parameters.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -108,10 +109,7 @@ app_status security_command(app_context *app, int argc, char **argv) {
   const app_option options[] = {
       {"preset", "P", "the parameter set", .text = &r.preset},
       {"slots", "N", "with N slots", .number = &r.slots, .least = 1, .most = MAX_SLOTS},
-      {"rho", "R", "bits of fresh noise", .number = &r.rho, .least = 1, .most = INT64_MAX},
-      {"eta", "E", "bits of the secret", .number = &r.eta, .least = 1, .most = INT64_MAX},
-      {"gamma", "G", "bits of a ciphertext", .number = &r.gamma, .least = 1, .most = INT64_MAX},
-      {"hints", "H", "size of the hint set", .number = &r.hints, .least = 1, .most = INT64_MAX},
+      NUMBER_OPTIONS(&r),
       {0}};
   const app_command command = {
       "he security", "[--preset P | --rho R --eta E --gamma G --hints H]",

@@ -1,7 +1,6 @@
 #include "trace.h"
 
 #include "excerpt.h"
-#include "plot.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,9 +16,6 @@ static const char PLOT_HEADING[] =
 
 struct noise_trace {
   const char *path;
-  he_evaluator *owner;
-  const he_key *secret_key;
-  he_status measuring; /* the first failure */
   uint64_t steps;
   noise_plot *plot; /* NULL for CSV */
   FILE *stream;     /* into `text` */
@@ -63,12 +59,8 @@ static void write_bits(FILE *stream, double bits) {
   (void)fputc(',', stream);
 }
 
-static void observe(void *context, const char *gate, uint64_t denoises, const he_int *bit) {
-  noise_trace *trace = context;
-  const double bound = he_noise_bound(bit);
-  double measured = 0;
-  if (trace->measuring == HE_OK)
-    trace->measuring = he_noise_measure(trace->owner, &measured, trace->secret_key, bit);
+void trace_add(noise_trace *trace, const char *gate, double bound, double measured,
+               uint64_t denoises) {
   if (trace->plot) {
     /* Inputs come just before their first use, and would cut the curve into strips. */
     if (strcmp(gate, "input") != 0 && strcmp(gate, "constant") != 0)
@@ -81,20 +73,12 @@ static void observe(void *context, const char *gate, uint64_t denoises, const he
   (void)fprintf(trace->stream, "%" PRIu64 "\n", denoises);
 }
 
-void trace_watch(noise_trace *trace, he_evaluator *server, he_evaluator *owner,
-                 const he_key *secret_key) {
-  trace->owner = owner;
-  trace->secret_key = secret_key;
-  he_evaluator_set_observer(server, observe, trace);
-}
-
 app_status trace_save(app_context *app, noise_trace *trace, const program_source *source,
-                      const he_params *params) {
-  APP_TRY(app_check(app, trace->measuring));
+                      plot_levels levels) {
   if (trace->plot) {
     const char *subject = source->origin ? source->origin : source->text;
     char *title = excerpt_brief(subject, 0, strlen(subject));
-    plot_write(trace->stream, trace->plot, title, params);
+    plot_write(trace->stream, trace->plot, title, levels);
     free(title);
   }
   if (fflush(trace->stream) != 0 || ferror(trace->stream))

@@ -2,6 +2,7 @@
 #ifndef APPS_HE_TRACE_H
 #define APPS_HE_TRACE_H
 
+#include "plot.h"
 #include "source.h"
 
 typedef struct noise_trace noise_trace;
@@ -10,10 +11,11 @@ typedef struct noise_trace noise_trace;
 noise_trace *trace_new(const char *path);
 /* Whether it could be saved: as a private file, in place of nothing but an older trace. */
 app_status trace_check_path(app_context *app, const noise_trace *trace);
-void trace_watch(noise_trace *trace, he_evaluator *server, he_evaluator *owner,
-                 const he_key *secret_key);
+/* The next bit: log2 of its bound and of its true noise, and the denoises so far. */
+void trace_add(noise_trace *trace, const char *gate, double bound, double measured,
+               uint64_t denoises);
 app_status trace_save(app_context *app, noise_trace *trace, const program_source *source,
-                      const he_params *params);
+                      plot_levels levels);
 void trace_free(noise_trace *trace);
 
 #endif

@@ -56,6 +56,14 @@ he_status he_evaluator_set_threads(he_evaluator *ev, unsigned threads) {
   return HE_OK;
 }
 
+he_status he_evaluator_set_threshold(he_evaluator *ev, const he_params *params, double bits) {
+  HE_ENTER(ev, true);
+  if (params)
+    HE_TRY(he_threshold_check(params, bits, &ev->work.error));
+  ev->work.threshold.bits = params ? bits : 0;
+  return HE_OK;
+}
+
 unsigned he_evaluator_threads(const he_evaluator *ev) {
   return ev ? ev->work.threads : 0;
 }

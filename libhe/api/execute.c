@@ -4,8 +4,12 @@
 #include "base/endian.h"
 #include "base/memory.h"
 
-static bool fit_fresh_plan(const he_function *function, const he_int *const *inputs,
-                           const he_params *params) {
+static bool has_plan(const he_machine *machine, const he_function *function) {
+  return function->fresh_plan && he_machine_suits_plan(machine, function->fresh_plan);
+}
+
+static bool are_fresh(const he_function *function, const he_int *const *inputs,
+                      const he_params *params) {
   for (size_t i = 0; i < function->input_count; i++) {
     const he_int *x = inputs[i];
     if (x->state != HE_INT_ENCRYPTED ||
@@ -15,7 +19,7 @@ static bool fit_fresh_plan(const he_function *function, const he_int *const *inp
         x->bits.packed.count != he_type_stored_bits(function->bindings[i].type))
       return false;
   }
-  return function->fresh_plan != NULL;
+  return true;
 }
 
 /* The circuit, its source and the inputs, which all stay in memory during a run. */
@@ -53,7 +57,7 @@ static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circui
     he_word_clear(&word);
   }
   HE_TRY(he_circuit_status(bound->builder.circuit, &machine->work->error));
-  if (inputs && fit_fresh_plan(function, inputs, machine->params))
+  if (inputs && has_plan(machine, function) && are_fresh(function, inputs, machine->params))
     return he_machine_run_plan(machine, out, function->fresh_plan, bound->inputs.items);
 
   if (function->fresh_plan)
@@ -71,7 +75,7 @@ static he_status run_bound(he_machine *machine, he_outputs *out, he_bound_circui
 he_status he_execute_on(he_machine *machine, he_outputs *out, const he_function *function,
                         const he_int *const *inputs) {
   machine->held_bytes = held_bytes(function, inputs, machine->params);
-  if (!inputs && function->fresh_plan)
+  if (!inputs && has_plan(machine, function))
     return he_machine_run_plan(machine, out, function->fresh_plan, NULL);
   he_bound_circuit bound;
   *out = (he_outputs){0};
@@ -90,7 +94,7 @@ typedef struct {
   he_status status;
 } watcher;
 
-static const char *gate_name(he_gate gate, unsigned output) {
+const char *he_gate_name(he_gate gate, unsigned output) {
   static const char *const names[HE_GATE_KINDS] = {
       [HE_GATE_INPUT] = "input",    [HE_GATE_CONSTANT] = "constant", [HE_GATE_NOT] = "not",
       [HE_GATE_XOR] = "xor",        [HE_GATE_MERGE] = "xor",         [HE_GATE_AND] = "and",
@@ -108,7 +112,7 @@ static void watch(void *context, const he_step *step, unsigned output, const he_
   he_error ignored;
   if (he_int_set_encrypted(&w->bit, &ev->key->fingerprint, &ev->params, &w->bit.type, &stored,
                            &ignored) == HE_OK)
-    ev->observer(ev->observer_context, gate_name(step->gate, output), w->denoises, &w->bit);
+    ev->observer(ev->observer_context, he_gate_name(step->gate, output), w->denoises, &w->bit);
   else
     w->status = HE_ERR_MEMORY;
 }

@@ -23,5 +23,7 @@ he_status he_execute(he_evaluator *ev, he_int *const *outputs, const he_function
  * even after a failure. */
 he_status he_execute_on(he_machine *machine, he_outputs *out, const he_function *function,
                         const he_int *const *inputs);
+/* Of one of a gate's outputs, as an observer is told it. */
+const char *he_gate_name(he_gate gate, unsigned output);
 
 #endif

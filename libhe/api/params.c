@@ -60,6 +60,10 @@ double he_params_noise_limit(const he_params *params) {
   return params ? params->limit_bits : 0;
 }
 
+double he_params_noise_denoised(const he_params *params) {
+  return params ? he_denoised_bits(params) : 0;
+}
+
 uint64_t he_params_key_bytes(const he_params *params, he_kind kind) {
   if (!params || kind < HE_SECRET_KEY || kind > HE_EVAL_KEY)
     return 0;

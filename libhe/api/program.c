@@ -188,6 +188,12 @@ const char *he_program_output_type(const he_program *program, size_t output) {
              : NULL;
 }
 
+size_t he_program_output_bits(const he_program *program, size_t output) {
+  return he_program_output_type(program, output)
+             ? he_type_bits(&program->lowered.results[output].type)
+             : 0;
+}
+
 static he_status declare(he_program *program, const char *name, const he_type *type,
                          bool shows_size, he_error *error) {
   for (size_t tried = 0; tried < program->input_count; tried++) {
@@ -274,12 +280,14 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
   return HE_OK;
 }
 
-static he_status build_circuit(he_program *program, const he_params *params, he_error *error) {
+static he_status build_circuit(he_program *program, const he_params *params, he_work *work) {
+  he_error *error = &work->error;
+  const he_machine machine = {.params = params, .work = work};
   program->params = *params;
   const he_setting setting = he_program_setting(program);
   HE_TRY(he_source_lower(&program->lowered, &program->source, &setting, error));
   if (!program->lowered.sums_inputs)
-    HE_TRY(he_plan_make(&program->fresh_plan, program->lowered.circuit, params, NULL, error));
+    HE_TRY(he_machine_plan(&machine, &program->fresh_plan, program->lowered.circuit, NULL));
   program->output_types = he_alloc(program->output_count, sizeof(char *));
   for (size_t i = 0; program->output_types && i < program->output_count; i++)
     if (!(program->output_types[i] = he_type_text(&program->lowered.results[i].type)))
@@ -296,7 +304,7 @@ he_status he_program_compile(he_evaluator *ev, he_program *program, const he_par
   compiled.lowered = (he_lowered){0};
   compiled.fresh_plan = (he_plan){0};
   compiled.output_types = NULL;
-  const he_status status = build_circuit(&compiled, params, &ev->work.error);
+  const he_status status = build_circuit(&compiled, params, &ev->work);
   forget_circuit(status == HE_OK ? program : &compiled);
   if (status == HE_OK)
     *program = compiled;

@@ -31,5 +31,12 @@ struct he_program {
 he_setting he_program_setting(const he_program *program);
 /* Fails unless he_program_compile has succeeded since the last declaration. */
 he_status he_program_check_compiled(const he_program *program, he_error *error);
+/* The same, and unless it has this many outputs and inputs. */
+he_status he_program_check_counts(const he_program *program, size_t outputs, size_t inputs,
+                                  he_error *error);
+/* By the interpreter. A NULL input is NA. Release *out, even after a failure. */
+he_status he_program_plain_outputs(he_plain_output **out, const he_program *program,
+                                   const mpz_srcptr *inputs, he_error *error);
+void he_plain_outputs_free(he_plain_output *outputs, size_t count);
 
 #endif

@@ -5,8 +5,8 @@
 #include "engine/registry.h"
 #include "table/schema.h"
 
-static he_status check_counts(const he_program *program, size_t outputs, size_t inputs,
-                              he_error *error) {
+he_status he_program_check_counts(const he_program *program, size_t outputs, size_t inputs,
+                                  he_error *error) {
   HE_TRY(he_program_check_compiled(program, error));
   if (outputs != program->output_count || inputs != program->input_count)
     return HE_FAIL(error, HE_ERR_ARGUMENT,
@@ -60,7 +60,7 @@ he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output
                          size_t input_count) {
   HE_ENTER(ev, program && outputs && (inputs || !input_count));
   he_error *error = &ev->work.error;
-  HE_TRY(check_counts(program, output_count, input_count, error));
+  HE_TRY(he_program_check_counts(program, output_count, input_count, error));
   for (size_t i = 0; i < output_count; i++)
     HE_ENTER(ev, outputs[i]);
   if (input_count)
@@ -71,16 +71,15 @@ he_status he_program_run(he_evaluator *ev, he_int *const *outputs, size_t output
   return he_execute(ev, outputs, &function, inputs);
 }
 
-static void free_plain(he_plain_output *outputs, size_t count) {
+void he_plain_outputs_free(he_plain_output *outputs, size_t count) {
   for (size_t i = 0; outputs && i < count; i++)
     he_mpz_clear_secret(outputs[i].integer);
   he_free(outputs);
 }
 
-/* A NULL input is NA. Release *out with free_plain, even after a failure. */
-static he_status interpret(he_plain_output **out, const he_program *program,
-                           const mpz_srcptr *inputs, size_t input_count, he_error *error) {
-  for (size_t i = 0; i < input_count; i++) {
+he_status he_program_plain_outputs(he_plain_output **out, const he_program *program,
+                                   const mpz_srcptr *inputs, he_error *error) {
+  for (size_t i = 0; i < program->input_count; i++) {
     if (!inputs[i] && !program->inputs[i].type.nullable)
       return HE_FAIL(error, HE_ERR_ARGUMENT, "'%.100s' is NULL, and cannot be NA",
                      he_program_input_name(program, i));
@@ -101,11 +100,11 @@ he_status he_program_interpret(he_evaluator *ev, const mpz_ptr *outputs, size_t 
                                const mpz_srcptr *inputs, size_t input_count) {
   HE_ENTER(ev, program && outputs && (inputs || !input_count));
   he_error *error = &ev->work.error;
-  HE_TRY(check_counts(program, output_count, input_count, error));
+  HE_TRY(he_program_check_counts(program, output_count, input_count, error));
   for (size_t i = 0; i < output_count; i++)
     HE_ENTER(ev, outputs[i]);
   he_plain_output *right = NULL;
-  he_status status = interpret(&right, program, inputs, input_count, error);
+  he_status status = he_program_plain_outputs(&right, program, inputs, error);
   for (size_t i = 0; status == HE_OK && i < output_count; i++)
     if (right[i].is_na)
       status = HE_FAIL(error, HE_ERR_NA, "'%.100s' is NA", he_program_output_name(program, i));
@@ -116,7 +115,7 @@ he_status he_program_interpret(he_evaluator *ev, const mpz_ptr *outputs, size_t 
   }
   if (status == HE_OK && divided_by_zero)
     *divided_by_zero = divided;
-  free_plain(right, output_count);
+  he_plain_outputs_free(right, output_count);
   return status;
 }
 
@@ -124,14 +123,14 @@ he_status he_program_verify(he_evaluator *ev, size_t *first_wrong, const he_prog
                             const mpz_srcptr *outputs, size_t output_count,
                             const mpz_srcptr *inputs, size_t input_count) {
   HE_ENTER(ev, first_wrong && program && outputs && (inputs || !input_count));
-  HE_TRY(check_counts(program, output_count, input_count, &ev->work.error));
+  HE_TRY(he_program_check_counts(program, output_count, input_count, &ev->work.error));
   he_plain_output *right = NULL;
-  const he_status status = interpret(&right, program, inputs, input_count, &ev->work.error);
+  const he_status status = he_program_plain_outputs(&right, program, inputs, &ev->work.error);
   if (status == HE_OK)
     for (*first_wrong = 0; *first_wrong < output_count; ++*first_wrong)
       if (!he_plain_output_allows(&right[*first_wrong], outputs[*first_wrong]))
         break;
-  free_plain(right, output_count);
+  he_plain_outputs_free(right, output_count);
   return status;
 }
 
@@ -199,8 +198,8 @@ he_status he_program_cost(he_evaluator *ev, he_cost **out, const he_program *pro
                           const he_int *const *inputs, size_t input_count) {
   HE_ENTER(ev, out && program);
   he_error *error = &ev->work.error;
-  HE_TRY(check_counts(program, program->output_count, inputs ? input_count : program->input_count,
-                      error));
+  HE_TRY(he_program_check_counts(program, program->output_count,
+                                 inputs ? input_count : program->input_count, error));
   if (inputs)
     HE_TRY(check_inputs(program, inputs, error));
   he_cost *cost = he_source_new_cost(&program->source);

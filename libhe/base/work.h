@@ -4,9 +4,16 @@
 
 #include "base/error.h"
 
+/* When to denoise. Zeroed, it is the default. */
+typedef struct {
+  double bits;   /* 0 for the engine's own */
+  bool is_plain; /* for studies: denoise whatever is over it, wherever it goes */
+} he_threshold;
+
 typedef struct {
   unsigned threads; /* at least 1 */
   bool portable;    /* use no vector kernel */
+  he_threshold threshold;
   he_progress_fn *progress;
   void *progress_context;
   /* The part of the caller's whole that the present step stands for. */

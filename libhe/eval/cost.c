@@ -20,11 +20,16 @@ static void count_gates(he_counters *counters, const double gates[HE_GATE_KINDS]
   counters->figures[HE_XOR_GATES] += gates[HE_GATE_XOR] + gates[HE_GATE_MERGE];
 }
 
+static void reach_depth(he_counters *counters, double depth) {
+  counters->figures[HE_DEPTH] = HE_MAX(counters->figures[HE_DEPTH], depth);
+}
+
 void he_counters_add_plan(he_counters *counters, const he_plan *plan, const he_params *params) {
   double gates[HE_GATE_KINDS] = {0};
   for (size_t s = 0; s < plan->step_count; s++)
     gates[plan->steps[s].gate]++;
   count_gates(counters, gates, params);
+  reach_depth(counters, plan->depth);
 }
 
 he_cost *he_cost_new(size_t operators) {
@@ -56,6 +61,7 @@ void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads,
   const double shared = schedule->total_cost / HE_MIN(threads, (unsigned)omp_get_num_procs());
   cost->elapsed += times * HE_MAX(shared, schedule->longest_chain);
   need_memory(cost, memory_bytes);
+  reach_depth(&cost->parts[0].counters, plan->depth);
 }
 
 void he_cost_add_terms(he_cost *cost, size_t count, const he_params *params) {
@@ -70,6 +76,7 @@ void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
       cost->parts[p].gates[gate] += (double)times * other->parts[p].gates[gate];
   cost->elapsed += (double)times * other->elapsed;
   need_memory(cost, other->parts[0].counters.figures[HE_MEMORY_BYTES]);
+  reach_depth(&cost->parts[0].counters, other->parts[0].counters.figures[HE_DEPTH]);
 }
 
 he_status he_cost_finish(he_cost *cost, const he_params *params, he_work *work) {

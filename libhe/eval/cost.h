@@ -5,7 +5,7 @@
 #include "base/work.h"
 #include "eval/schedule.h"
 
-enum { HE_FIGURES = HE_BITS + 1 };
+enum { HE_FIGURES = HE_DEPTH + 1 };
 
 typedef struct {
   double figures[HE_FIGURES];

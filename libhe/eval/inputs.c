@@ -33,15 +33,21 @@ he_bound he_stored_input_bound(const he_stored_input *input, const he_params *pa
   return input->bits ? he_bits_bound(input->bits, input->index) : params->fresh[HE_PACKED_WHOLE];
 }
 
+he_bound *he_stored_input_bounds(const he_stored_input *inputs, const he_circuit *circuit,
+                                 const he_params *params) {
+  const size_t count = he_circuit_inputs(circuit);
+  he_bound *bounds = he_alloc(count, sizeof *bounds);
+  for (size_t i = 0; bounds && i < count; i++)
+    bounds[i] = he_stored_input_bound(&inputs[i], params);
+  return bounds;
+}
+
 he_status he_plan_for_inputs(he_plan *out, const he_circuit *circuit, const he_stored_input *inputs,
                              const he_params *params, he_error *error) {
   HE_TRY(he_circuit_status(circuit, error));
-  const size_t count = he_circuit_inputs(circuit);
-  he_bound *bounds = he_alloc(count, sizeof *bounds);
+  he_bound *bounds = he_stored_input_bounds(inputs, circuit, params);
   if (!bounds)
     return HE_FAIL_MEMORY(error);
-  for (size_t i = 0; i < count; i++)
-    bounds[i] = he_stored_input_bound(&inputs[i], params);
   const he_status status = he_plan_make(out, circuit, params, bounds, error);
   he_free(bounds);
   return status;

@@ -32,6 +32,9 @@ void he_input_list_add(he_input_list *list, he_circuit *circuit, he_stored_input
 he_tally *he_tally_new(he_packing packing, size_t count);
 
 he_bound he_stored_input_bound(const he_stored_input *input, const he_params *params);
+/* Of each of the circuit's inputs; NULL if memory ran out. Release them with he_free. */
+he_bound *he_stored_input_bounds(const he_stored_input *inputs, const he_circuit *circuit,
+                                 const he_params *params);
 he_status he_plan_for_inputs(he_plan *out, const he_circuit *circuit, const he_stored_input *inputs,
                              const he_params *params, he_error *error);
 

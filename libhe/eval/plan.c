@@ -1,5 +1,7 @@
 #include "eval/plan.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/verify.h"
 #include "circuit/netlist.h"
@@ -25,7 +27,7 @@ typedef struct {
 typedef struct {
   he_value value, inverse; /* the inverse is NO_VALUE until somebody reads it */
   uint32_t noise;          /* in the store; 0 until it is made */
-  uint32_t unread;
+  uint32_t unread, depth;
   bool denoised;
 } pin_state;
 
@@ -127,6 +129,7 @@ static he_status denoise(planner *p, size_t pin, uint32_t part) {
   if (p->pins[pin].denoised)
     return HE_FAIL(p->error, HE_ERR_PARAMS, "these parameters leave no room for a gate's noise");
   p->pins[pin].denoised = true;
+  p->pins[pin].depth++;
   (void)ask(p, p->results[0], p->results[1],
             (he_noise_query){.gate = HE_GATE_DENOISE, .in = {noise_of_pin(p, pin)}});
   const he_step step = {.gate = HE_GATE_DENOISE, .in = {p->pins[pin].value}, .part = part};
@@ -134,10 +137,18 @@ static he_status denoise(planner *p, size_t pin, uint32_t part) {
   return set_pin(p, pin, last_value(p), p->results[0]);
 }
 
+static bool is_over(const planner *p, const he_noise *noise, double bits) {
+  const he_server *server = p->params->server;
+  return server->bound_bits(p->params, server->bound_of_noise(p->params, noise)) > bits;
+}
+
 /* Whether a product would ask to denoise this input, even with a fresh one beside it. */
 static bool is_refused(planner *p, const he_noise *noise, bool feeds_product) {
+  const double moved = p->plan.threshold.bits;
+  if (feeds_product && moved > 0 && is_over(p, noise, moved))
+    return true;
   const he_noise_query query = {
-      .gate = HE_GATE_AND, .in = {noise, p->fresh}, .feeds_product = feeds_product};
+      .gate = HE_GATE_AND, .in = {noise, p->fresh}, .feeds_product = feeds_product && moved == 0};
   return ask(p, p->results[0], p->results[1], query) == 0;
 }
 
@@ -152,6 +163,12 @@ static void probe_engine(planner *p) {
 /* Denoises a new pin before anything reads it, if it is bound to be or its noise would spread. */
 static he_status denoise_at_source(planner *p, size_t pin) {
   const pin_use *use = &p->uses[pin];
+  const he_threshold threshold = p->plan.threshold;
+  if (threshold.is_plain) {
+    const double bits = threshold.bits > 0 ? threshold.bits : p->params->threshold_bits;
+    return use->readers && is_over(p, noise_of_pin(p, pin), bits) ? denoise(p, pin, use->part)
+                                                                  : HE_OK;
+  }
   const bool spreads = use->routes >= WORTH_A_DENOISE;
   const bool would_help = use->is_factor || (spreads && !p->xor_needs_denoise);
   if (would_help && (spreads || use->readers > 1) && is_refused(p, noise_of_pin(p, pin), spreads))
@@ -219,8 +236,12 @@ static he_status plan_node(planner *p, size_t n) {
     HE_TRY(denoise(p, he_wire_pin(node->in[noisy]), node->part));
 
   he_step step = {.gate = node->gate, .argument = node->argument, .part = node->part};
-  for (unsigned i = 0; i < inputs; i++)
+  uint32_t depth = 0;
+  for (unsigned i = 0; i < inputs; i++) {
+    depth = HE_MAX(depth, p->pins[he_wire_pin(node->in[i])].depth);
     HE_TRY(read_wire(p, &step.in[i], node->in[i], p->inverses[i], node->part));
+  }
+  p->pins[2 * n].depth = p->pins[2 * n + 1].depth = depth + p->params->gate_denoises[node->gate];
   HE_TRY(push_step(p, step, p->results[0], p->results[1]));
   for (unsigned i = 0; i < outputs; i++)
     if (p->uses[2 * n + i].readers)
@@ -250,6 +271,7 @@ static he_status plan_output(planner *p, he_value *value, he_wire wire) {
   HE_TRY(load(p, pin, part));
   while (!noise_of_wire(p, p->inverses[0], wire))
     HE_TRY(denoise(p, pin, part));
+  p->plan.depth = HE_MAX(p->plan.depth, p->pins[pin].depth);
   return read_wire(p, value, wire, p->inverses[0], part);
 }
 
@@ -273,10 +295,38 @@ static he_status plan_all(planner *p) {
   return HE_OK;
 }
 
+double he_denoised_bits(const he_params *params) {
+  const he_server *server = params->server;
+  he_noise fresh[HE_NOISE_MAX_WORDS], denoised[HE_NOISE_MAX_WORDS];
+  server->noise_of_bound(params, fresh, he_params_secret_bound(params));
+  (void)server->noise_of_gate(params, (he_noise *[]){denoised, NULL},
+                              &(he_noise_query){.gate = HE_GATE_DENOISE, .in = {fresh}});
+  return server->bound_bits(params, server->bound_of_noise(params, denoised));
+}
+
+he_status he_threshold_check(const he_params *params, double bits, he_error *error) {
+  const double least = he_denoised_bits(params);
+  if (bits >= least && bits <= params->limit_bits)
+    return HE_OK;
+  return HE_FAIL(error, HE_ERR_PARAMS,
+                 "the threshold must be from %.8g bits, the noise of a denoised bit, to the limit "
+                 "of %.8g, not %.8g",
+                 ceil(100 * least) / 100, floor(100 * params->limit_bits) / 100, bits);
+}
+
 he_status he_plan_make(he_plan *out, const he_circuit *circuit, const he_params *params,
                        const he_bound *input_bounds, he_error *error) {
+  return he_plan_make_under(out, circuit, params, input_bounds, (he_threshold){0}, error);
+}
+
+he_status he_plan_make_under(he_plan *out, const he_circuit *circuit, const he_params *params,
+                             const he_bound *input_bounds, he_threshold threshold,
+                             he_error *error) {
   planner p = {.params = params, .input_bounds = input_bounds, .error = error};
-  he_status status = he_netlist_make(&p.netlist, circuit, error);
+  p.plan.threshold = threshold;
+  he_status status = threshold.bits > 0 ? he_threshold_check(params, threshold.bits, error) : HE_OK;
+  if (status == HE_OK)
+    status = he_netlist_make(&p.netlist, circuit, error);
   if (status == HE_OK)
     status = plan_all(&p);
   if (status != HE_OK)

@@ -2,6 +2,7 @@
 #ifndef HE_EVAL_PLAN_H
 #define HE_EVAL_PLAN_H
 
+#include "base/work.h"
 #include "circuit/circuit.h"
 #include "engine/params.h"
 
@@ -22,12 +23,21 @@ typedef struct {
   he_bound *bounds; /* of each value */
   he_value *outputs;
   size_t output_count;
+  uint32_t depth; /* the longest chain of steps that count as denoises */
+  he_threshold threshold;
 } he_plan;
 
 /* `input_bounds` has a valid bound for each of the circuit's inputs; NULL means fresh from the
  * secret key. */
 he_status he_plan_make(he_plan *out, const he_circuit *circuit, const he_params *params,
                        const he_bound *input_bounds, he_error *error);
+/* The same with another threshold. */
+he_status he_plan_make_under(he_plan *out, const he_circuit *circuit, const he_params *params,
+                             const he_bound *input_bounds, he_threshold threshold, he_error *error);
+/* log2 of the noise that a denoise leaves. */
+double he_denoised_bits(const he_params *params);
+/* HE_ERR_PARAMS, with the range, unless it lies between that and the limit. */
+he_status he_threshold_check(const he_params *params, double bits, he_error *error);
 /* Aborts a verification build unless every value is made before it is read, and every bound is
  * within the limit. */
 void he_plan_verify(const he_plan *plan, const he_params *params);

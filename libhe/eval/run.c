@@ -65,12 +65,26 @@ he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_pla
   return status;
 }
 
+he_status he_machine_plan(const he_machine *machine, he_plan *out, const he_circuit *circuit,
+                          const he_bound *input_bounds) {
+  return he_plan_make_under(out, circuit, machine->params, input_bounds, machine->work->threshold,
+                            &machine->work->error);
+}
+
+bool he_machine_suits_plan(const he_machine *machine, const he_plan *plan) {
+  const he_threshold threshold = machine->work->threshold;
+  return plan->threshold.bits == threshold.bits && plan->threshold.is_plain == threshold.is_plain;
+}
+
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,
                          const he_stored_input *inputs) {
   he_plan plan = {0};
   *out = (he_outputs){0};
-  he_status status =
-      he_plan_for_inputs(&plan, circuit, inputs, machine->params, &machine->work->error);
+  HE_TRY(he_circuit_status(circuit, &machine->work->error));
+  he_bound *bounds = he_stored_input_bounds(inputs, circuit, machine->params);
+  he_status status = bounds ? he_machine_plan(machine, &plan, circuit, bounds)
+                            : HE_FAIL_MEMORY(&machine->work->error);
+  he_free(bounds);
   if (status == HE_OK)
     status = he_machine_run_plan(machine, out, &plan, inputs);
   he_plan_clear(&plan);

@@ -15,6 +15,11 @@ typedef struct {
 /* Clear `out` even after a failure. */
 he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_plan *plan,
                               const he_stored_input *inputs);
+/* The plan that this machine would run. NULL bounds are fresh from the secret key. */
+he_status he_machine_plan(const he_machine *machine, he_plan *out, const he_circuit *circuit,
+                          const he_bound *input_bounds);
+/* Whether it was made under this machine's settings. */
+bool he_machine_suits_plan(const he_machine *machine, const he_plan *plan);
 /* Plans and runs. */
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,
                          const he_stored_input *inputs);

@@ -50,7 +50,8 @@ typedef enum he_status {
   HE_ERR_IO = 9,         /* a file could not be read or written, or must not be replaced */
   HE_ERR_CANCELLED = 10, /* the progress callback said stop */
   HE_ERR_SYSTEM = 11,    /* the random generator or the cipher failed */
-  HE_ERR_NA = 12         /* the value that was decrypted is NA */
+  HE_ERR_NA = 12,        /* the value that was decrypted is NA */
+  HE_ERR_NOISE = 13      /* an experiment with no denoise decrypted wrongly */
 } he_status;
 
 /* What a type's integers stand for. */
@@ -87,6 +88,10 @@ HE_CALL he_evaluator_set_key(he_evaluator *ev, const he_key *eval_key);
 /* At most 1,024. The default, 0, is OpenMP's: one for each core. Counts never depend on it. */
 HE_CALL he_evaluator_set_threads(he_evaluator *ev, unsigned threads);
 HE_API unsigned he_evaluator_threads(const he_evaluator *ev);
+/* Moves the denoise threshold of later runs and dry runs, in the units of he_noise_bound. Any from
+ * he_params_noise_denoised to he_params_noise_limit gives right results, and others are refused.
+ * NULL parameters restore the default. */
+HE_CALL he_evaluator_set_threshold(he_evaluator *ev, const he_params *params, double bits);
 /* Uses no vector kernel, even where the processor has one. Keys and files work either way, and
  * results have the same values, though on the lattice engine not the same bytes. */
 HE_API void he_evaluator_set_portable(he_evaluator *ev, bool portable);
@@ -119,7 +124,8 @@ typedef enum he_figure {
   HE_DENOISE_SECONDS = 5, /* the share of HE_EVAL_SECONDS that went to denoising */
   HE_MEMORY_BYTES = 6,    /* of a cost only: key, circuit and ciphertexts, at the run's peak */
   HE_OUTPUT_BYTES = 7,    /* of a cost only: the results, stored */
-  HE_BITS = 8             /* of a cost only: the width of the (first) result */
+  HE_BITS = 8,            /* of a cost only: the width of the (first) result */
+  HE_DEPTH = 9            /* no total: the longest chain of denoises in any one circuit */
 } he_figure;
 
 /* A total since the evaluator was made or reset. A reset leaves the key and the settings. */
@@ -149,6 +155,7 @@ HE_API unsigned he_params_security_bits(const he_params *params);
  * through several products, and no bit passes the limit. */
 HE_API double he_params_noise_threshold(const he_params *params);
 HE_API double he_params_noise_limit(const he_params *params);
+HE_API double he_params_noise_denoised(const he_params *params);
 
 /* Callers allocate it, so it will never gain a field. */
 typedef struct he_attack {
@@ -344,6 +351,7 @@ HE_CALL he_program_compile(he_evaluator *ev, he_program *program, const he_param
 HE_API size_t he_program_outputs(const he_program *program);
 HE_API const char *he_program_output_name(const he_program *program, size_t output);
 HE_API const char *he_program_output_type(const he_program *program, size_t output); /* compiled */
+HE_API size_t he_program_output_bits(const he_program *program, size_t output);      /* likewise */
 
 /* An input's type may be narrower than declared. One that may be NA needs he_program_declare_like.
  */
@@ -377,6 +385,32 @@ HE_API const char *he_cost_operator(const he_cost *cost, size_t part, size_t *be
 /* HE_ERR_LIMIT if this process may not use that much memory. A run checks for itself; this is for
  * asking before the keys are made. */
 HE_CALL he_cost_check_memory(he_evaluator *ev, const he_cost *cost);
+
+/* ---- The integer scheme, laid open -------------------------------------------------------- */
+
+/* The p of a secret key (its first slot's), or the x0 of any other. */
+HE_CALL he_key_integer(he_evaluator *ev, mpz_t out, const he_key *key);
+/* The ciphertext p q + noise of one bit of x, from 0 for the lowest. */
+HE_CALL he_int_ciphertext(he_evaluator *ev, mpz_t out, const he_int *x, size_t bit);
+
+/* A key of the somewhat homomorphic scheme, which never denoises: for study, and no protection.
+ * It takes any 0 < rho < eta < gamma, with eta up to 16,384 and gamma up to 2^28. */
+typedef struct he_experiment he_experiment;
+HE_CALL he_experiment_new(he_evaluator *ev, he_experiment **out, uint64_t rho, uint64_t eta,
+                          uint64_t gamma);
+HE_API void he_experiment_free(he_experiment *experiment);
+HE_API mpz_srcptr he_experiment_secret(const he_experiment *experiment);  /* p */
+HE_API mpz_srcptr he_experiment_modulus(const he_experiment *experiment); /* x0 */
+/* Sees every bit in order, as he_observer_fn does. `overflows` if its noise passed p/2. */
+typedef void he_experiment_fn(void *context, const char *gate, const mpz_t ciphertext,
+                              double bound_bits, bool overflows);
+/* Encrypts, computes and decrypts a program that was compiled for any integer preset. Values are as
+ * for he_program_interpret. A wrong output is HE_ERR_NOISE, whose message has both values and the
+ * first bit to overflow, counted from 1. `observer` may be NULL. */
+HE_CALL he_experiment_run(he_evaluator *ev, const mpz_ptr *outputs, bool *is_na,
+                          size_t output_count, const he_experiment *experiment,
+                          const he_program *program, const mpz_srcptr *inputs, size_t input_count,
+                          he_experiment_fn *observer, void *context);
 
 /* ---- Tables ------------------------------------------------------------------------------- */
 
