@@ -26,6 +26,7 @@ static const study studies[] = {
     {"ops", "keys, encryption and each gate on each preset, beside mpz_mul", .run = study_ops},
     {"presets", "six operations on every preset", .run = study_presets},
     {"threads", "the gain from more threads", .run = study_threads},
+    {"chains", "ripples against prefix networks on many threads, simulated", .run = study_chains},
     {"slots", "one denoise for 1, 16 and 256 slots", .run = study_slots},
     {"sizes", "keys, ciphertexts and peak memory", .run = study_sizes},
     {"peer", "secure-128 against TFHE-rs", .run = study_peer},

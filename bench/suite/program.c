@@ -40,7 +40,8 @@ static bool compile(trial *at) {
         !passed(at, he_program_declare(ev, at->program, name, type, NULL)))
       return false;
   }
-  return passed(at, he_program_compile(ev, at->program, at->keys->params));
+  return passed(at, he_evaluator_set_threads(ev, spec->threads)) &&
+         passed(at, he_program_compile(ev, at->program, at->keys->params));
 }
 
 /* Uniform operands would nearly never be equal, and their quotient would be 0 or 1. */

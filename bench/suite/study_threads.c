@@ -30,7 +30,7 @@ static bool measure(bench_session *bench, bench_table *table, bench_samples *gai
   if (!suite_time_programs(bench, outcomes, programs, count, repeats))
     return false;
   for (size_t i = 0; i < count; i++) {
-    if (outcomes[i].denoises != outcomes[0].denoises)
+    if (!is_long && outcomes[i].denoises != outcomes[0].denoises)
       return BENCH_FAIL(bench, "the denoises of %s depend on the threads", row->subject);
     const bench_samples gain = bench_ratio(&outcomes[0].seconds, &outcomes[i].seconds);
     bench_cell_text(table, "%s", row->program.preset);
@@ -50,7 +50,9 @@ bool study_threads(bench_session *bench) {
       {"a 32-bit product", {"paper-1024", product, 32, false, 1}, BENCH_QUICK, 0},
       {"a 32-bit product", {"toy", product, 32, false, 1}, BENCH_USUAL, 1.8},
       {"the third expression", {"toy", third, 0, false, 1}, BENCH_USUAL, 1.5},
-      {"a 32-bit product", {"secure-128", product, 32, false, 1}, BENCH_USUAL, 1.8}};
+      {"a 32-bit product", {"secure-128", product, 32, false, 1}, BENCH_USUAL, 1.8},
+      {"a 64-bit comparison", {"secure-128", {"less", "a<b"}, 64, false, 1}, BENCH_USUAL, 0},
+      {"a 64-bit sum", {"secure-128", {"add", "a+b"}, 64, false, 1}, BENCH_USUAL, 0}};
   bench_table *table = bench_table_new(
       bench, "threads", "Threads", "preset|program|threads|time|denoises|spent denoising|speed-up");
   for (const scaling *row = rows; row < rows + HE_COUNT_OF(rows); row++) {

@@ -134,6 +134,7 @@ he_status he_evaluator_ready(he_evaluator *ev) {
   ev->machine.key = opened;
   ev->machine.salt = he_load_u64(salt.bytes);
   ev->machine.affordable_bytes = 0;
+  ev->machine.fits_threads = true;
   ev->machine.watch = NULL;
   return HE_OK;
 }

@@ -135,6 +135,7 @@ static void note_held_memory(he_evaluator *ev, const he_job *job) {
 static he_status ready(he_evaluator *ev, const he_job *job, const char *path) {
   HE_TRY(he_evaluator_ready(ev));
   note_held_memory(ev, job);
+  ev->machine.fits_threads = !job->program.inputs.uses_columns;
   const he_pool *pool = &job->program.inputs.pool;
   HE_TRY(check_tables(ev, pool->stacked, pool->stacked_count, path));
   HE_TRY(check_tables(ev, pool->joined, pool->joined_count, path));

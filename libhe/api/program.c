@@ -282,7 +282,7 @@ static he_status hide_sizes(he_evaluator *ev, he_program *program, const he_para
 
 static he_status build_circuit(he_program *program, const he_params *params, he_work *work) {
   he_error *error = &work->error;
-  const he_machine machine = {.params = params, .work = work};
+  const he_machine machine = {.params = params, .work = work, .fits_threads = true};
   program->params = *params;
   const he_setting setting = he_program_setting(program);
   HE_TRY(he_source_lower(&program->lowered, &program->source, &setting, error));

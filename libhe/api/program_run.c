@@ -181,7 +181,8 @@ static he_status measure_outputs(double *out, const he_program *program, he_erro
 
 static he_status run_dry(he_cost *cost, const he_program *program, const he_int *const *inputs,
                          he_work *work) {
-  he_machine machine = {.params = &program->params, .cost = cost, .work = work};
+  he_machine machine = {
+      .params = &program->params, .cost = cost, .work = work, .fits_threads = true};
   const he_function function = function_of(program);
   he_outputs bounds;
   const he_status status = he_execute_on(&machine, &bounds, &function, inputs);

@@ -1,7 +1,8 @@
 #include "circuit/netlist.h"
 #include "circuit/state.h"
 
-static void rebuild(he_circuit *circuit, he_wire out[2], const he_node *node, const he_wire in[3]) {
+void he_circuit_copy_gate(he_circuit *circuit, he_wire out[2], const he_node *node,
+                          const he_wire in[3]) {
   switch (node->gate) {
   case HE_GATE_XOR:
     out[0] = he_circuit_xor(circuit, in[0], in[1]);
@@ -17,6 +18,9 @@ static void rebuild(he_circuit *circuit, he_wire out[2], const he_node *node, co
     break;
   case HE_GATE_ROTATE:
     out[0] = he_circuit_rotate(circuit, in[0], node->argument);
+    break;
+  case HE_GATE_READ_OUT:
+    out[0] = he_circuit_read_out(circuit, in[0], in[1], node->argument % 256, node->argument / 256);
     break;
   default:
     he_circuit_adder(circuit, &out[0], &out[1], in[0], in[1], in[2]);
@@ -40,7 +44,7 @@ void he_circuit_append(he_circuit *circuit, he_wire *outputs, const he_circuit *
     if (node->gate == HE_GATE_INPUT)
       pins[2 * n] = inputs[node->argument];
     else
-      rebuild(circuit, &pins[2 * n], node, in);
+      he_circuit_copy_gate(circuit, &pins[2 * n], node, in);
   }
   circuit->part = part;
   const bool built = pins && netlist.outputs && circuit->status == HE_OK;

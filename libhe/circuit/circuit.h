@@ -55,10 +55,13 @@ he_wire he_circuit_denoise(he_circuit *circuit, he_wire a);
 he_wire he_circuit_rotate(he_circuit *circuit, he_wire a, unsigned level);
 
 /* Bit `bit` of the tally on an input wire. `below` is the bit before it, and is ignored for bit 0.
- * A circuit with this gate is bound to its inputs: it is never copied, printed or simulated. */
+ * A circuit with this gate is bound to its inputs: it is never printed or simulated. */
 he_wire he_circuit_read_out(he_circuit *circuit, he_wire tally, he_wire below, unsigned bit,
                             unsigned packing);
 
+/* Builds a gate like `node`, which is no input or constant, on other wires. */
+void he_circuit_copy_gate(he_circuit *circuit, he_wire out[2], const he_node *node,
+                          const he_wire in[3]);
 /* Builds a copy of what `source`'s outputs need on the given inputs. Gates keep their parts. */
 void he_circuit_append(he_circuit *circuit, he_wire *outputs, const he_circuit *source,
                        const he_wire *inputs);

@@ -45,7 +45,8 @@ struct he_params {
   unsigned batch;                        /* the most denoising gates worth running in one call */
   unsigned gate_denoises[HE_GATE_KINDS]; /* 1 if the gate counts as a denoise */
   double gate_cost[HE_GATE_KINDS];       /* rough seconds, the same on every machine */
-  he_bound fresh[HE_PACKINGS];           /* of a new bit; under HE_PACKED_WHOLE, of a mask */
+  double batch_cost; /* more, once for each batch; halved where an idle thread shares one gate */
+  he_bound fresh[HE_PACKINGS];                /* of a new bit; under HE_PACKED_WHOLE, of a mask */
   he_packing encrypted_by[HE_PUBLIC_KEY + 1]; /* what each kind of key writes */
   he_tally_limits tally[HE_PACKINGS];
   double threshold_bits, limit_bits;

@@ -18,6 +18,9 @@ typedef struct {
   uint64_t salt;           /* random; each gate takes the next */
   double held_bytes;       /* what the caller keeps in memory beside a run */
   double affordable_bytes; /* the most that a run was found to have room for */
+  /* Its circuit runs alone, and so may be reshaped for the threads. The rows of a table keep them
+   * busy by themselves, and their counts must not depend on them. */
+  bool fits_threads;
   he_watch_fn *watch;
   void *watch_context;
   void **scratch; /* [thread], made on first use and kept between runs */

@@ -25,6 +25,7 @@ typedef struct {
   size_t output_count;
   uint32_t depth; /* the longest chain of steps that count as denoises */
   he_threshold threshold;
+  unsigned threads; /* that eval/fastest chose it for, or 0 */
 } he_plan;
 
 /* `input_bounds` has a valid bound for each of the circuit's inputs; NULL means fresh from the

@@ -2,6 +2,7 @@
 
 #include "base/endian.h"
 #include "base/memory.h"
+#include "eval/fastest.h"
 #include "eval/workers.h"
 
 void he_machine_release(he_machine *machine) {
@@ -65,15 +66,21 @@ he_status he_machine_run_plan(he_machine *machine, he_outputs *out, const he_pla
   return status;
 }
 
+static unsigned planned_threads(const he_machine *machine) {
+  const bool fits = machine->fits_threads && !machine->watch;
+  return he_threads_to_plan_for(machine->params, fits ? machine->work->threads : 1);
+}
+
 he_status he_machine_plan(const he_machine *machine, he_plan *out, const he_circuit *circuit,
                           const he_bound *input_bounds) {
-  return he_plan_make_under(out, circuit, machine->params, input_bounds, machine->work->threshold,
-                            &machine->work->error);
+  return he_plan_make_fastest(out, circuit, machine->params, input_bounds, machine->work->threshold,
+                              planned_threads(machine), &machine->work->error);
 }
 
 bool he_machine_suits_plan(const he_machine *machine, const he_plan *plan) {
   const he_threshold threshold = machine->work->threshold;
-  return plan->threshold.bits == threshold.bits && plan->threshold.is_plain == threshold.is_plain;
+  return plan->threshold.bits == threshold.bits && plan->threshold.is_plain == threshold.is_plain &&
+         plan->threads == planned_threads(machine);
 }
 
 he_status he_machine_run(he_machine *machine, he_outputs *out, const he_circuit *circuit,

@@ -122,6 +122,7 @@ static he_status estimate(estimator *e, const he_partition *whole) {
 he_status he_job_estimate(he_cost **out, const he_partition *partition, he_work *work) {
   he_cost *cost = he_source_new_cost(partition->program->source);
   estimator e = {.machine = {partition->program->params, .cost = cost, .work = work}};
+  e.machine.fits_threads = !partition->program->inputs.uses_columns;
   const he_status status = cost ? estimate(&e, partition) : HE_FAIL_MEMORY(&work->error);
   if (status == HE_OK)
     *out = cost;

@@ -1,5 +1,6 @@
 #include "circuit/netlist.h"
 #include "circuit/random_circuit.h"
+#include "eval/prefix.h"
 
 START_TEST(folding_keeps_the_function) {
   for (int i = 0; i < repeats(1000); i++) {
@@ -23,6 +24,18 @@ START_TEST(a_copy_has_the_same_function) {
     require_tables(copy, tables);
     he_circuit_free(source);
     he_circuit_free(copy);
+  }
+}
+
+START_TEST(a_prefix_network_has_the_same_function) {
+  for (int round = 0; round < repeats(300); round++) {
+    truth_table tables[RANDOM_OUTPUTS];
+    he_circuit *circuit = random_circuit(tables, 1 + random_below(200));
+    uint32_t longest = 0;
+    he_circuit *network = he_prefix_circuit(&longest, circuit, (uint32_t)random_below(3));
+    require_tables(network, tables);
+    he_circuit_free(network);
+    he_circuit_free(circuit);
   }
 }
 
@@ -103,6 +116,7 @@ START_TEST(the_first_failure_is_remembered) {
 void add_tests(TCase *tests) {
   tcase_add_test(tests, folding_keeps_the_function);
   tcase_add_test(tests, a_copy_has_the_same_function);
+  tcase_add_test(tests, a_prefix_network_has_the_same_function);
   tcase_add_test(tests, identities_need_no_gate);
   tcase_add_test(tests, equal_gates_are_shared);
   tcase_add_test(tests, adders_lose_what_nobody_reads);

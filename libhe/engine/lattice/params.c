@@ -75,6 +75,7 @@ static he_status check_numbers(const he_params *params, he_error *error) {
 static void set_gate_costs(he_params *params) {
   const double addition = 3e-7;
   const double bootstrap = 2e-5 + 6e-6 * (double)he_lattice_small_dimension(params);
+  params->batch_cost = 0.6 * bootstrap; /* reading the key */
   for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++) {
     params->gate_denoises[gate] = he_lattice_gate_bootstraps(gate);
     params->gate_cost[gate] = he_lattice_gate_bootstraps(gate) ? bootstrap : addition;

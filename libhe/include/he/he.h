@@ -85,7 +85,8 @@ HE_API void he_evaluator_free(he_evaluator *ev);
 /* The key to compute with. It must be an evaluation key, and outlive its use here. The first
  * evaluator to be given a key expands it for all the others. */
 HE_CALL he_evaluator_set_key(he_evaluator *ev, const he_key *eval_key);
-/* At most 1,024. The default, 0, is OpenMP's: one for each core. Counts never depend on it. */
+/* At most 1,024. The default, 0, is OpenMP's: one for each core. Counts depend on it only for
+ * single values on secure-128, where more threads get shallower circuits of more denoises. */
 HE_CALL he_evaluator_set_threads(he_evaluator *ev, unsigned threads);
 HE_API unsigned he_evaluator_threads(const he_evaluator *ev);
 /* Moves the denoise threshold of later runs and dry runs, in the units of he_noise_bound. Any from
