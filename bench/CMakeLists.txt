@@ -13,3 +13,6 @@ target_compile_definitions(he_bench PRIVATE
 
 add_executable(he-bench main.c)
 target_link_libraries(he-bench PRIVATE he_bench)
+if(HE_INSTALL)
+  install(TARGETS he-bench)
+endif()

@@ -21,6 +21,8 @@ static const study studies[] = {
     {"operations", "the paper's Figure 4: six operations, by key size", .run = study_operations},
     {"widths", "the paper's Figure 5: six operations, from 8 to 15 bits", .run = study_widths},
     {"expressions", "the paper's Figure 6: three expressions", .run = study_expressions},
+    {"threshold", "denoises and time against the threshold, beside the plain rule",
+     .run = study_threshold},
     {"baseline", "our denoise against the one in the paper's sidebar", .run = study_baseline},
     {"wide", "six operations on 16, 32 and 64 bits", .run = study_wide},
     {"ops", "keys, encryption and each gate on each preset, beside mpz_mul", .run = study_ops},

@@ -38,8 +38,12 @@ void bench_plot_point(bench_plot *plot, const char *series, double x, double y) 
   add_point(plot, series, x, y, false);
 }
 
-void bench_plot_published(bench_plot *plot, const char *series, double x, double y) {
+void bench_plot_dashed(bench_plot *plot, const char *series, double x, double y) {
   add_point(plot, series, x, y, true);
+}
+
+void bench_plot_name_dashes(bench_plot *plot, const char *name) {
+  json_object_set_new(plot, "dashes", json_string(name));
 }
 
 void bench_plot_bar(bench_plot *plot, const char *series, const char *category, double value) {

@@ -17,8 +17,10 @@ typedef struct {
 bench_plot *bench_plot_lines(bench_session *bench, const char *name, const char *title,
                              bench_axis x, bench_axis y);
 void bench_plot_point(bench_plot *plot, const char *series, double x, double y);
-/* Somebody else's figure: hollow and dashed, in the colour of the series with the same name. */
-void bench_plot_published(bench_plot *plot, const char *series, double x, double y);
+/* A figure to compare with: hollow and dashed, in the colour of the series with the same name. */
+void bench_plot_dashed(bench_plot *plot, const char *series, double x, double y);
+/* Says what the dashed lines are, where they are not published figures. */
+void bench_plot_name_dashes(bench_plot *plot, const char *name);
 
 /* Horizontal bars, grouped by category in the order given. */
 bench_plot *bench_plot_bars(bench_session *bench, const char *name, const char *title,

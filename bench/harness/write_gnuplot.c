@@ -95,14 +95,18 @@ static void write_lines(FILE *out, const json_t *plot, json_t *series) {
   fputs("plot NaN notitle", out);
   index = 0;
   json_object_foreach(series, name, points) {
-    fprintf(out, ", $line%zu_1 with linespoints dt 2 lw 1.5 pt 6 lc colour(%zu) notitle", index,
-            index);
-    fprintf(out, ", $line%zu_0 with linespoints lw 2 pt 7 ps 0.7 lc colour(%zu)", index, index);
+    const int hollow = index < 7 ? 6 : 4; /* circles, and squares once the colours repeat */
+    fprintf(out, ", $line%zu_1 with linespoints dt 2 lw 1.5 pt %d lc colour(%zu) notitle", index,
+            hollow, index);
+    fprintf(out, ", $line%zu_0 with linespoints lw 2 pt %d ps 0.7 lc colour(%zu)", index,
+            hollow + 1, index);
     write_string(out, " title", name);
     index++;
   }
+  const char *dashes = bench_text_of(plot, "dashes");
   if (any_published)
-    fputs(", keyentry with linespoints dt 2 lw 1.5 pt 6 lc 'black' title 'published'", out);
+    write_string(out, ", keyentry with linespoints dt 2 lw 1.5 pt 6 lc 'black' title",
+                 *dashes ? dashes : "published");
 }
 
 static size_t position_of(json_t *groups, const char *name) {

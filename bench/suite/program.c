@@ -1,5 +1,7 @@
 #include "suite/program.h"
 
+#include "api/evaluator.h"
+
 enum { MOST_INPUTS = 16 };
 
 const suite_formula suite_operations[SUITE_OPERATIONS] = {{"add", "a+b"},      {"subtract", "a-b"},
@@ -21,6 +23,12 @@ static bool passed(const trial *at, he_status status) {
   return suite_ok(at->bench, at->keys->ev, status);
 }
 
+/* The programs share an evaluator. */
+static bool take_settings(const trial *at) {
+  at->keys->ev->work.threshold = at->spec->threshold;
+  return passed(at, he_evaluator_set_threads(at->keys->ev, at->spec->threads));
+}
+
 static bool compile(trial *at) {
   const suite_program *spec = at->spec;
   he_evaluator *ev = at->keys->ev;
@@ -40,8 +48,7 @@ static bool compile(trial *at) {
         !passed(at, he_program_declare(ev, at->program, name, type, NULL)))
       return false;
   }
-  return passed(at, he_evaluator_set_threads(ev, spec->threads)) &&
-         passed(at, he_program_compile(ev, at->program, at->keys->params));
+  return take_settings(at) && passed(at, he_program_compile(ev, at->program, at->keys->params));
 }
 
 /* Uniform operands would nearly never be equal, and their quotient would be 0 or 1. */
@@ -73,7 +80,7 @@ static bool prepare(void *context) {
   he_int_free(at->result);
   at->result = app_need(he_int_new());
   he_evaluator_reset(ev);
-  return passed(at, he_evaluator_set_threads(ev, at->spec->threads));
+  return take_settings(at);
 }
 
 static bool evaluate(void *context) {
@@ -112,6 +119,8 @@ static void release(trial *at) {
   }
   he_int_free(at->result);
   he_program_free(at->program);
+  if (at->keys)
+    at->keys->ev->work.threshold = (he_threshold){0};
 }
 
 static void announce(const bench_session *bench, const suite_program *program) {

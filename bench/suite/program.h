@@ -2,6 +2,7 @@
 #ifndef BENCH_SUITE_PROGRAM_H
 #define BENCH_SUITE_PROGRAM_H
 
+#include "base/work.h"
 #include "suite/published.h"
 
 enum { SUITE_OPERATIONS = 6 };
@@ -15,6 +16,7 @@ typedef struct {
   unsigned bits;         /* of each named input, at most 64; 0 if it has none */
   bool wraps;            /* unsigned and wrapping, in place of signed and exact */
   unsigned threads;
+  he_threshold threshold;
 } suite_program;
 
 typedef struct {

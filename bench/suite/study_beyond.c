@@ -33,7 +33,7 @@ static bool add_widths(bench_session *bench, bench_table *table, const char *pre
   for (size_t i = 0; i < SUITE_OPERATIONS; i++)
     for (unsigned bits = 16; bits <= (bench->options.quick ? 16 : 64); bits *= 2) {
       const suite_program program = {preset, suite_operations[i], bits, false,
-                                     bench->options.threads};
+                                     .threads = bench->options.threads};
       double seconds = 0;
       if (!add_row(bench, table, &seconds, &program))
         return false;
@@ -63,7 +63,8 @@ static bool is_left_out(const bench_session *bench, const suite_program *program
 static bool add_preset(bench_session *bench, bench_table *table, bench_plot *plot,
                        const char *preset) {
   for (size_t i = 0; i < SUITE_OPERATIONS; i++) {
-    const suite_program program = {preset, suite_operations[i], 8, false, bench->options.threads};
+    const suite_program program = {preset, suite_operations[i], 8, false,
+                                   .threads = bench->options.threads};
     double seconds = NAN;
     if (is_left_out(bench, &program))
       bench_note(table, "The product and the quotient on large run only with --preset large.");

@@ -41,7 +41,7 @@ static void add_step(bench_table *table, bench_plot *plot, unsigned key_bits, co
   bench_cell_samples(table, row->measured, BENCH_SECONDS);
   bench_cell_number(table, row->published, BENCH_SECONDS);
   bench_plot_point(plot, row->name, key_bits, bench_median(row->measured));
-  bench_plot_published(plot, row->name, key_bits, row->published);
+  bench_plot_dashed(plot, row->name, key_bits, row->published);
 }
 
 static void record_losses(bench_session *bench, const char *preset, const step *steps,

@@ -35,7 +35,7 @@ static bool add_point(const figure *to, const suite_program *program, unsigned x
   bench_cell_number(to->table, published.seconds, BENCH_SECONDS);
   bench_cell_number(to->table, published.denoises, BENCH_PLAIN);
   bench_plot_point(to->plot, name, x, bench_median(&outcome.seconds));
-  bench_plot_published(to->plot, name, x, published.seconds);
+  bench_plot_dashed(to->plot, name, x, published.seconds);
   if (to->counts)
     bench_cell_text(to->counts, isnan(published.denoises) ? "%.0f" : "%.0f (%.0f)",
                     outcome.denoises, published.denoises);
@@ -57,7 +57,7 @@ static bool by_key_size(bench_session *bench, unsigned number, const char *subje
     else
       bench_note(to.table, "The %s is %s.", formulas[i].name, formulas[i].text);
     for (const published_key *key = published_keys; key < published_keys + PUBLISHED_KEYS; key++) {
-      const suite_program program = {key->preset, formulas[i], bits, false, 1};
+      const suite_program program = {key->preset, formulas[i], bits, false, .threads = 1};
       const bool wanted = suite_wants_preset(bench, key->preset);
       if (wanted && !add_point(&to, &program, key->bits))
         return false;
@@ -84,7 +84,7 @@ bool study_widths(bench_session *bench) {
   const unsigned widest = bench->options.quick ? 9 : 15;
   for (size_t i = 0; i < SUITE_OPERATIONS; i++)
     for (unsigned bits = 8; bits <= widest; bits++) {
-      const suite_program program = {"paper-1024", suite_operations[i], bits, false, 1};
+      const suite_program program = {"paper-1024", suite_operations[i], bits, false, .threads = 1};
       if (!add_point(&to, &program, bits))
         return false;
     }

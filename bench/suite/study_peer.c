@@ -156,7 +156,7 @@ static bool time_round(const comparison *at, rounds *rows, unsigned bits, size_t
 
   bool ok = output || !at->peer;
   for (size_t i = begin; ok && i < end; i++) {
-    const suite_program program = {preset, operations[i].formula, bits, true, threads};
+    const suite_program program = {preset, operations[i].formula, bits, true, .threads = threads};
     suite_outcome ours;
     bench_samples theirs = {0};
     ok = suite_time_programs(at->bench, &ours, &program, 1, repeats) &&

@@ -47,12 +47,15 @@ static bool measure(bench_session *bench, bench_table *table, bench_samples *gai
 bool study_threads(bench_session *bench) {
   const suite_formula product = {"multiply", "a*b"}, third = published_expressions[2];
   const scaling rows[] = {
-      {"a 32-bit product", {"paper-1024", product, 32, false, 1}, BENCH_QUICK, 0},
-      {"a 32-bit product", {"toy", product, 32, false, 1}, BENCH_USUAL, 1.8},
-      {"the third expression", {"toy", third, 0, false, 1}, BENCH_USUAL, 1.5},
-      {"a 32-bit product", {"secure-128", product, 32, false, 1}, BENCH_USUAL, 1.8},
-      {"a 64-bit comparison", {"secure-128", {"less", "a<b"}, 64, false, 1}, BENCH_USUAL, 0},
-      {"a 64-bit sum", {"secure-128", {"add", "a+b"}, 64, false, 1}, BENCH_USUAL, 0}};
+      {"a 32-bit product", {"paper-1024", product, 32, false, .threads = 1}, BENCH_QUICK, 0},
+      {"a 32-bit product", {"toy", product, 32, false, .threads = 1}, BENCH_USUAL, 1.8},
+      {"the third expression", {"toy", third, 0, false, .threads = 1}, BENCH_USUAL, 1.5},
+      {"a 32-bit product", {"secure-128", product, 32, false, .threads = 1}, BENCH_USUAL, 1.8},
+      {"a 64-bit comparison",
+       {"secure-128", {"less", "a<b"}, 64, false, .threads = 1},
+       BENCH_USUAL,
+       0},
+      {"a 64-bit sum", {"secure-128", {"add", "a+b"}, 64, false, .threads = 1}, BENCH_USUAL, 0}};
   bench_table *table = bench_table_new(
       bench, "threads", "Threads", "preset|program|threads|time|denoises|spent denoising|speed-up");
   for (const scaling *row = rows; row < rows + HE_COUNT_OF(rows); row++) {

@@ -54,7 +54,7 @@ START_TEST(plots_escape_text_and_leave_out_what_they_cannot_show) {
   const bench_axis axis = {"x & y", BENCH_SECONDS, true};
   bench_plot *lines = bench_plot_lines(&bench, "lines", "a<b", axis, axis);
   bench_plot_point(lines, "</text>", 1, 1);
-  bench_plot_published(lines, "</text>", 2, 0);
+  bench_plot_dashed(lines, "</text>", 2, 0);
   bench_plot_point(lines, "</text>", 3, NAN);
   ck_assert_uint_eq(json_array_size(json_object_get(lines, "points")), 1);
   bench_plot_bar(bench_plot_bars(&bench, "bars", "", axis), "s", "R&D", 0.5);

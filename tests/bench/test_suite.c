@@ -15,6 +15,21 @@ START_TEST(a_quick_run_makes_the_whole_page) {
 }
 END_TEST
 
+START_TEST(the_threshold_is_swept_beside_the_plain_rule) {
+  const outcome run = shell("he-bench --quick --out results threshold");
+  ck_assert_msg(run.status == 0, "%s", run.err);
+  assert_file_has("results/threshold-paper-1024-denoises.svg", ">the plain rule</text>");
+  assert_file_has("results/threshold-paper-1024-time.svg", ">third</text>");
+  /* Only the plain rule denoises a long comparison's every carry. */
+  assert_file_has("results/threshold.md", "| paper-1024 | 388 | less | 0 |");
+  ck_assert_int_eq(
+      shell(
+          "grep '| 388 | less |' results/threshold.md | cut -d '|' -f 7 | grep -qx ' [1-9][0-9]* '")
+          .status,
+      0);
+}
+END_TEST
+
 START_TEST(a_study_that_runs_again_replaces_its_own_results) {
   ck_assert_int_eq(shell("he-bench --quick ops baseline --out first").status, 0);
   const outcome again = shell("he-bench --quick --quiet --json --from first/results.json ops");
@@ -103,6 +118,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_test(tests, a_quick_run_makes_the_whole_page);
+  tcase_add_test(tests, the_threshold_is_swept_beside_the_plain_rule);
   tcase_add_test(tests, a_study_that_runs_again_replaces_its_own_results);
   tcase_add_loop_test(tests, a_page_in_the_docs_is_what_its_data_and_template_make, 0, 3);
   tcase_add_loop_test(tests, a_peer_that_fails_or_says_nothing_fails_the_run, 1, 2);
