@@ -3,8 +3,7 @@
 #include "engine/server.h"
 #include "eval/plan.h"
 
-/* A guess from the wire's degree: planning all that leads to it would take too long. */
-static bool seems_noisy(const he_builder *builder, he_wire wire) {
+bool he_wire_seems_noisy(const he_builder *builder, he_wire wire) {
   const he_params *params = builder->params;
   const double fresh_bits = params->server->bound_bits(params, params->fresh[HE_PACKED_SECRET]);
   return he_circuit_degree(builder->circuit, wire) * fresh_bits > params->threshold_bits / 4;
@@ -22,7 +21,7 @@ static void model_operand(he_builder *trial, he_word *out, const he_builder *bui
       out->wires[i] = wire;
     else if (i > 0 && wire == he_word_bit(x, i - 1))
       out->wires[i] = out->wires[i - 1];
-    else if (seems_noisy(builder, wire))
+    else if (he_wire_seems_noisy(builder, wire))
       out->wires[i] = he_circuit_denoise(trial->circuit, he_circuit_input(trial->circuit));
     else
       out->wires[i] = he_circuit_input(trial->circuit);
@@ -64,10 +63,14 @@ static double seconds_of(he_builder *builder, const he_type *type, const he_word
   return seconds;
 }
 
+bool he_second_is_cheaper(he_builder *builder, const he_type *type, const he_word *x,
+                          const he_word *y, he_method *first, he_method *second) {
+  return !he_circuit_failed(builder->circuit) &&
+         seconds_of(builder, type, x, y, second) < seconds_of(builder, type, x, y, first);
+}
+
 void he_build_cheaper(he_builder *builder, he_word *out, const he_word *x, const he_word *y,
                       he_method *first, he_method *second) {
-  const bool take_second =
-      !he_circuit_failed(builder->circuit) &&
-      seconds_of(builder, &out->type, x, y, second) < seconds_of(builder, &out->type, x, y, first);
+  const bool take_second = he_second_is_cheaper(builder, &out->type, x, y, first, second);
   (take_second ? second : first)(builder, out, x, y);
 }

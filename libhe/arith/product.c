@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "arith/tree.h"
+#include "arith/booth.h"
 #include "base/memory.h"
 
 /* The widths of the shorter factor from which each method takes fewer denoises. */
@@ -64,52 +64,6 @@ static void add_square_rows(he_tree *tree, product p) {
                                      .shift = p.shift + 2 * i + 2,
                                      .once = p.x.wires[i],
                                      .negative = p.negative});
-  }
-}
-
-/* ---- Booth's recoding: a row for each two bits of a factor, as a digit from -2 to 2. It halves
- * the adders and puts XORs before those that are left, so it pays where XORs are cheap. ------ */
-
-/* A row with the digit at bit i of y, and no x yet. */
-static he_row booth_digit(he_circuit *circuit, he_view y, size_t i) {
-  const he_wire low = i > 0 ? he_view_at(y, i - 1) : HE_ZERO, middle = he_view_at(y, i);
-  he_row row = {.flip = he_view_at(y, i + 1), .once = he_circuit_xor(circuit, low, middle)};
-  row.twice = he_circuit_and(circuit, he_circuit_not(circuit, row.once),
-                             he_circuit_xor(circuit, middle, row.flip));
-  return row;
-}
-
-static void add_booth_rows(he_tree *tree, product p) {
-  for (size_t i = 0; i < p.y.count + !p.y.is_signed; i += 2) {
-    he_row row = booth_digit(tree->builder->circuit, p.y, i);
-    row.x = p.x;
-    row.shift = p.shift + i;
-    row.negative = p.negative;
-    he_tree_add_row(tree, row);
-    he_tree_add_bit(tree, row.flip, row.shift, p.negative);
-  }
-}
-
-/* A digit d at bit i adds (d^2 + 8dq) * 4^i, where q is what the digits above it are worth: the
- * bits above, plus 1 if d is negative. So dq is |d| times those bits, flipped by the sign of d. */
-static void add_booth_square(he_tree *tree, product p) {
-  he_circuit *circuit = tree->builder->circuit;
-  const size_t bits = p.x.count + !p.x.is_signed;
-  for (size_t i = 0; i < bits && p.shift + 2 * i < tree->width; i += 2) {
-    he_row row = booth_digit(circuit, p.x, i);
-    he_tree_add_bit(tree, row.once, p.shift + 2 * i, p.negative);
-    he_tree_add_bit(tree, row.twice, p.shift + 2 * i + 2, p.negative);
-    he_wire *above = i + 2 < bits ? he_tree_wires(tree, bits - i - 2) : NULL;
-    if (!above)
-      return;
-    for (size_t j = i + 2; j < bits; j++)
-      above[j - i - 2] = he_circuit_xor(circuit, he_view_at(p.x, j), row.flip);
-    row = (he_row){.x = {above, bits - i - 2, true},
-                   .shift = p.shift + 2 * i + 3,
-                   .once = row.once,
-                   .twice = row.twice,
-                   .negative = p.negative};
-    he_tree_add_row(tree, row);
   }
 }
 
@@ -194,8 +148,10 @@ static void add_secret_product(he_tree *tree, product p) {
     add_in_halves(tree, p);
   else if (p.y.count < BOOTH_BITS)
     (is_square(p) ? add_square_rows : add_plain_rows)(tree, p);
+  else if (is_square(p))
+    he_tree_add_booth_square(tree, p.x, p.negative);
   else
-    (is_square(p) ? add_booth_square : add_booth_rows)(tree, p);
+    he_tree_add_booth_product(tree, p.x, p.y, p.negative);
 }
 
 void he_tree_add_product(he_tree *tree, he_view x, he_view y, bool negative) {

@@ -3,12 +3,13 @@
 #include "base/memory.h"
 
 static bool is_plain(const he_row *row) {
-  return row->twice == HE_ZERO && row->flip == HE_ZERO;
+  return row->twice == HE_ZERO && row->flip == HE_ZERO && !row->triple;
 }
 
-/* A row that may be doubled or flipped needs one more bit, and a sign. */
+/* A row that may be a multiple or flipped needs more bits, and a sign. */
 static size_t row_bits(const he_row *row) {
-  return row->x.count + (row->twice != HE_ZERO) + (!row->x.is_signed && row->flip != HE_ZERO);
+  return row->x.count + (row->triple ? 2 : row->twice != HE_ZERO) +
+         (!row->x.is_signed && row->flip != HE_ZERO);
 }
 
 void he_tree_expect(he_tree *tree, uint64_t gates) {
@@ -94,6 +95,13 @@ static void add_row_bit(adder *sum, const he_row *row, size_t i) {
   if (!is_plain(row)) {
     const he_wire below = i > 0 ? he_view_at(row->x, i - 1) : HE_ZERO;
     bit = he_circuit_merge(circuit, bit, he_circuit_and(circuit, row->twice, below));
+    if (row->triple) {
+      const he_view triple = {row->triple, row->x.count + 2, row->x.is_signed};
+      const he_wire two_below = i > 1 ? he_view_at(row->x, i - 2) : HE_ZERO;
+      bit = he_circuit_merge(circuit, bit,
+                             he_circuit_and(circuit, row->thrice, he_view_at(triple, i)));
+      bit = he_circuit_merge(circuit, bit, he_circuit_and(circuit, row->four_times, two_below));
+    }
     bit = he_circuit_xor(circuit, bit, row->flip);
   }
   const bool is_sign = i + 1 == row_bits(row) && (row->x.is_signed || row->flip != HE_ZERO);

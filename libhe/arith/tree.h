@@ -4,13 +4,14 @@
 
 #include "arith/arith.h"
 
-/* x * 2^shift * (once + 2 * twice), with every bit flipped if `flip` is 1; subtracted if
- * `negative`. `once` and `twice` are never both 1. Its gates are built as its columns come up, so
- * that few ciphertexts are alive at a time. */
+/* x * 2^shift * (once + 2 * twice + 3 * thrice + 4 * four_times), with every bit flipped if `flip`
+ * is 1; subtracted if `negative`. At most one of those four is 1. Its gates are built as its
+ * columns come up, so that few ciphertexts are alive at a time. */
 typedef struct {
   he_view x;
   size_t shift;
-  he_wire once, twice, flip;
+  const he_wire *triple; /* 3x, in two more bits than x; NULL if the last two choices are 0 */
+  he_wire once, twice, thrice, four_times, flip;
   bool negative;
 } he_row;
 

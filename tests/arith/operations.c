@@ -1,5 +1,6 @@
 #include "arith/operations.h"
 
+#include "arith/booth.h"
 #include "engine/registry.h"
 #include "eval/plan.h"
 
@@ -37,7 +38,8 @@ static void build_truth(he_builder *builder, he_word *out, he_wire truth) {
 void build_operation(he_builder *builder, he_word *out, operation op, const he_word *x,
                      const he_word *y) {
   static void (*const binary[OPERATIONS])(he_builder *, he_word *, const he_word *,
-                                          const he_word *) = {[QUOTIENT] = he_arith_quotient,
+                                          const he_word *) = {[OCTAL_PRODUCT] = he_octal_product,
+                                                              [QUOTIENT] = he_arith_quotient,
                                                               [REMAINDER] = he_arith_remainder,
                                                               [MIN] = he_arith_min,
                                                               [MAX] = he_arith_max,
@@ -96,12 +98,17 @@ static mp_bitcnt_t shift_count(const mpz_t count) {
 }
 
 void compute_operation(mpz_t out, operation op, const mpz_t x, const mpz_t y, size_t bits) {
-  static void (*const binary[OPERATIONS])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
-      [ADD] = mpz_add,         [SUBTRACT] = mpz_sub,
-      [MULTIPLY] = mpz_mul,    [SUBTRACT_PRODUCT] = mpz_submul,
-      [QUOTIENT] = mpz_tdiv_q, [REMAINDER] = mpz_tdiv_r,
-      [AND] = mpz_and,         [OR] = mpz_ior,
-      [XOR] = mpz_xor};
+  static void (*const binary[OPERATIONS])(mpz_ptr, mpz_srcptr,
+                                          mpz_srcptr) = {[ADD] = mpz_add,
+                                                         [SUBTRACT] = mpz_sub,
+                                                         [MULTIPLY] = mpz_mul,
+                                                         [OCTAL_PRODUCT] = mpz_mul,
+                                                         [SUBTRACT_PRODUCT] = mpz_submul,
+                                                         [QUOTIENT] = mpz_tdiv_q,
+                                                         [REMAINDER] = mpz_tdiv_r,
+                                                         [AND] = mpz_and,
+                                                         [OR] = mpz_ior,
+                                                         [XOR] = mpz_xor};
   static void (*const unary[OPERATIONS])(mpz_ptr, mpz_srcptr) = {[NEGATE] = mpz_neg,
                                                                  [ABS] = mpz_abs,
                                                                  [SQRT] = mpz_sqrt,

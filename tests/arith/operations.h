@@ -10,6 +10,7 @@ typedef enum {
   SUBTRACT,
   MULTIPLY,
   SUBTRACT_PRODUCT, /* x - x * y */
+  OCTAL_PRODUCT,    /* which MULTIPLY takes only for noisy factors */
   QUOTIENT,
   REMAINDER,
   LESS,

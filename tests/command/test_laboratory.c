@@ -46,6 +46,7 @@ END_TEST
 
 START_TEST(the_threshold_moves_the_counts_of_runs_and_dry_runs_alike) {
   const double usual = number_at(json_from("he eval --json '" THIRD_EXPRESSION "'"), "denoises");
+  ck_assert_double_le(usual, 570);
   const json_t *moved = json_from("he eval --json --threshold 1017 '" THIRD_EXPRESSION "'");
   ck_assert_double_gt(number_at(moved, "denoises"), usual);
   assert_same_counts("he eval --json --threshold 1017 '" THIRD_EXPRESSION "'",
