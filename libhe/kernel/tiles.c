@@ -2,6 +2,12 @@
 
 enum { ROWS_AT_ONCE = 4 };
 
+/* The rows lie end to end. */
+static void arrange(mp_limb_t *out, const mp_limb_t *rows, size_t width) {
+  for (size_t i = 0; i < HE_TILE_ROWS; i++)
+    mpn_copyi(out + i * width, rows + i * he_tile_row_limbs(width), (mp_size_t)width);
+}
+
 static void add_four_windows(uint64_t *windows, const mp_limb_t *rows, size_t width,
                              const uint32_t *digits) {
   uint64_t sums[ROWS_AT_ONCE] = {0};
@@ -49,7 +55,8 @@ static int64_t settle(mp_limb_t *sum, const mp_limb_t *partial, size_t width,
   return (int64_t)(partial[width] + mpn_add_n(sum, sum, partial, (mp_size_t)width));
 }
 
-static const he_tile_kernels portable = {"portable", add_windows, add_rows, settle};
+static const he_tile_kernels portable = {"portable",  arrange,  arrange,
+                                         add_windows, add_rows, settle};
 
 const he_tile_kernels *he_tile_kernels_for(he_vectors vectors) {
 #ifdef HE_HAVE_VECTOR_KERNELS

@@ -9,16 +9,27 @@
 #include "kernel/processor.h"
 
 enum {
-  HE_TILE_ROWS = 8,
+  HE_TILE_ROWS = 16,
   HE_TILE_WIDTH_UNIT = 8,
+  HE_TILE_SLACK_LIMBS = 4096,
   HE_TILE_ROWS_PER_SETTLE = 2048 /* 2048 * 16 * 2^15 fits 32 bits with a sign */
 };
 
-/* The rows lie end to end, aligned to 64 bytes. Room for one more tile follows, to prefetch. */
+/* Arranged as its kernels like, and aligned to 64 bytes. Room for HE_TILE_SLACK_LIMBS follows,
+ * since they look ahead. */
 typedef struct {
   const mp_limb_t *limbs;
-  size_t width; /* of a row, in limbs: a multiple of HE_TILE_WIDTH_UNIT */
+  size_t width;    /* of a row, in limbs; for sums, a multiple of HE_TILE_WIDTH_UNIT */
+  bool prefetches; /* the tiles that follow it */
 } he_tile;
+
+/* How far apart the rows are before they are arranged. */
+static inline size_t he_tile_row_limbs(size_t width) {
+  return (width + HE_TILE_WIDTH_UNIT - 1) / HE_TILE_WIDTH_UNIT * HE_TILE_WIDTH_UNIT;
+}
+
+/* Makes a tile of HE_TILE_ROWS * width limbs from aligned rows, which it does not overlap. */
+typedef void he_tile_arrange_fn(mp_limb_t *out, const mp_limb_t *rows, size_t width);
 
 /* The size of one partial sum, whose form is the kernels' own. All zero bytes is 0. */
 static inline size_t he_tile_partial_limbs(size_t width) {
@@ -28,8 +39,9 @@ static inline size_t he_tile_partial_limbs(size_t width) {
 /* Item k of a batch begins k strides into each array. All kernels give the same results. */
 typedef struct {
   const char *name;
+  he_tile_arrange_fn *arrange_for_windows, *arrange_for_sums;
   /* With y_j the 32-bit digits of row i, adds the sum of y_j (digits[j] + 2^32 digits[j - 1]) to
-   * windows[i], modulo 2^64. Reads digits[-1] to digits[2 width]. */
+   * windows[i], modulo 2^64. Reads digits[-1] to digits[2 width - 1]. */
   void (*add_windows)(uint64_t *windows, size_t windows_stride, he_tile tile,
                       const uint32_t *digits, size_t digits_stride, size_t count);
   /* Adds weights[i] times row i to each partial sum. Needs |weights[i]| <= 16, and `partials`

@@ -1,3 +1,4 @@
 #include "kernel/tiles_vector.h"
 
-const he_tile_kernels he_tile_table_avx2 = {"avx2", add_windows, add_rows, settle};
+const he_tile_kernels he_tile_table_avx2 = {
+    "avx2", arrange_for_windows, arrange_for_sums, add_windows, add_rows, settle};

@@ -1,4 +1,5 @@
-/* The kernels of tiles.h, for either width of vector. */
+/* The kernels of tiles.h, for either width of vector. Their tiles are arranged so that the inner
+ * loops read straight through, and neither shuffle nor add across lanes. */
 #ifndef HE_KERNEL_TILES_VECTOR_H
 #define HE_KERNEL_TILES_VECTOR_H
 
@@ -7,7 +8,11 @@
 #include "kernel/tiles.h"
 #include "kernel/vector.h"
 
-enum { ROWS_AT_ONCE = 4, LINES_AT_ONCE = ROWS_AT_ONCE * sizeof(integers) / LINE_BYTES };
+enum {
+  DIGIT_VECTORS = HE_TILE_ROWS / 2 / LANES, /* that hold one 32-bit digit of every row */
+  PAIRS = HE_TILE_ROWS / 2,
+  STRIP_LIMBS = 96 /* a batch takes a tile in strips that stay in the first-level cache */
+};
 
 INLINE integers load(const void *from) {
   integers x;
@@ -15,98 +20,171 @@ INLINE integers load(const void *from) {
   return x;
 }
 
-INLINE void prefetch_lines(const char *first, size_t count) {
+/* Each member of a batch fetches its share of the next strip, as it reads this one. The
+ * loops are compiled a second time with none. */
+typedef struct {
+  const char *next;
+  size_t step;
+} prefetcher;
+
+INLINE prefetcher prefetcher_after(const mp_limb_t *strip, size_t bytes_per_turn, size_t count) {
+  return (prefetcher){(const char *)(strip + HE_TILE_ROWS * STRIP_LIMBS), bytes_per_turn / count};
+}
+
+INLINE void prefetch(prefetcher *ahead, size_t lines) {
+  if (!ahead)
+    return;
 #pragma GCC unroll 8
-  for (size_t line = 0; line < count; line++)
-    __builtin_prefetch(first + line * LINE_BYTES, 0, 2);
+  for (size_t line = 0; line < lines; line++)
+    __builtin_prefetch(ahead->next + line * LINE_BYTES, 0, 2);
+  ahead->next += ahead->step;
 }
 
-/* Adds the sum of the lanes of x[i] to out[i]. */
-INLINE void add_lanes(uint64_t out[4], const integers x[4]) {
-  const integers first =
-      VECTOR(add_epi64)(VECTOR(unpacklo_epi64)(x[0], x[1]), VECTOR(unpackhi_epi64)(x[0], x[1]));
-  const integers second =
-      VECTOR(add_epi64)(VECTOR(unpacklo_epi64)(x[2], x[3]), VECTOR(unpackhi_epi64)(x[2], x[3]));
-  __m128i sums[2] = {_mm_loadu_si128((const void *)out), _mm_loadu_si128((const void *)(out + 2))};
+INLINE size_t strip_width(size_t width, size_t first) {
+  return width - first < STRIP_LIMBS ? width - first : STRIP_LIMBS;
+}
+
+/* ---- Windows: a tile is transposed, so that a lane is a row ---- */
+
+INLINE void transpose_digits(__m256i x[8]) {
+  __m256i pairs[8], fours[8];
 #pragma GCC unroll 4
-  for (size_t i = 0; i < LANES / 2; i++) {
-    sums[0] = _mm_add_epi64(sums[0], ((const __m128i *)&first)[i]);
-    sums[1] = _mm_add_epi64(sums[1], ((const __m128i *)&second)[i]);
+  for (size_t i = 0; i < 8; i += 2) {
+    pairs[i] = _mm256_unpacklo_epi32(x[i], x[i + 1]);
+    pairs[i + 1] = _mm256_unpackhi_epi32(x[i], x[i + 1]);
   }
-  memcpy(out, sums, sizeof sums);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 8; i += 2) {
+    const size_t from = i / 4 * 4 + i / 2 % 2;
+    fours[i] = _mm256_unpacklo_epi64(pairs[from], pairs[from + 2]);
+    fours[i + 1] = _mm256_unpackhi_epi64(pairs[from], pairs[from + 2]);
+  }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 4; i++) {
+    x[i] = _mm256_permute2x128_si256(fours[i], fours[i + 4], 0x20);
+    x[i + 4] = _mm256_permute2x128_si256(fours[i], fours[i + 4], 0x31);
+  }
 }
 
-/* The windows of four rows. The terms that are multiplied by 2^32 need only 32 bits, so one
- * instruction makes twice as many. Each step also prefetches as much as it reads at `ahead`, and
- * moves it on. */
-INLINE void add_four_windows(uint64_t *out, const mp_limb_t *rows, size_t width,
-                             const uint32_t *digits, const char *ahead, size_t ahead_step) {
-  integers low[ROWS_AT_ONCE] = {0}, high[ROWS_AT_ONCE] = {0};
-  for (size_t j = 0; j < width; j += LANES, ahead += ahead_step) {
-    prefetch_lines(ahead, LINES_AT_ONCE);
-    const integers before = load(digits + 2 * j - 1), even = load(digits + 2 * j);
-    const integers odd = VECTOR(srli_epi64)(even, 32);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
-      const integers y = load(rows + i * width + j);
-      const integers y_odd = VECTOR(shuffle_epi32)(y, _MM_PERM_DDBB);
-      low[i] = VECTOR(add_epi64)(
-          low[i], VECTOR(add_epi64)(VECTOR(mul_epu32)(y, even), VECTOR(mul_epu32)(y_odd, odd)));
-      high[i] = VECTOR(add_epi32)(high[i], VECTOR(mullo_epi32)(y, before));
+/* A vector's even 32-bit lanes are its first rows, and its odd lanes the rest. */
+INLINE size_t row_at(size_t place) {
+  return place / (2 * LANES) * 2 * LANES + place % (2 * LANES) / 2 + place % 2 * LANES;
+}
+
+static void arrange_for_windows(mp_limb_t *out, const mp_limb_t *rows, size_t width) {
+  const size_t stride = he_tile_row_limbs(width);
+  for (size_t j = 0; j < width; j += 4)
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; half++) {
+      __m256i x[8];
+#pragma GCC unroll 8
+      for (size_t i = 0; i < 8; i++)
+        x[i] = _mm256_load_si256((const void *)(rows + row_at(8 * half + i) * stride + j));
+      transpose_digits(x);
+#pragma GCC unroll 8
+      for (size_t i = 0; i < 8; i++)
+        if (j + i / 2 < width)
+          _mm256_store_si256((__m256i *)out + 2 * (2 * j + i) + half, x[i]);
     }
-  }
-  integers total[ROWS_AT_ONCE];
+}
+
+/* The terms that are multiplied by 2^32 need only 32 bits, so one instruction makes twice as many.
+ */
+INLINE void add_strip_windows(uint64_t *windows, const integers *y, size_t width,
+                              const uint32_t *digits, prefetcher *ahead) {
+  integers even[DIGIT_VECTORS] = {0}, odd[DIGIT_VECTORS] = {0}, high[DIGIT_VECTORS] = {0};
+  integers before = VECTOR(set1_epi32)((int)digits[-1]);
 #pragma GCC unroll 4
-  for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
-    const integers pairs = VECTOR(add_epi32)(high[i], VECTOR(srli_epi64)(high[i], 32));
-    total[i] = VECTOR(add_epi64)(low[i], VECTOR(slli_epi64)(pairs, 32));
+  for (size_t j = 0; j < 2 * width; j++, y += DIGIT_VECTORS) {
+    prefetch(ahead, 1);
+    const integers digit = VECTOR(set1_epi32)((int)digits[j]);
+#pragma GCC unroll 2
+    for (size_t v = 0; v < DIGIT_VECTORS; v++) {
+      even[v] = VECTOR(add_epi64)(even[v], VECTOR(mul_epu32)(y[v], digit));
+      const integers y_odd = load((const uint32_t *)(y + v) + 1);
+      odd[v] = VECTOR(add_epi64)(odd[v], VECTOR(mul_epu32)(y_odd, digit));
+      high[v] = VECTOR(add_epi32)(high[v], VECTOR(mullo_epi32)(y[v], before));
+    }
+    before = digit;
   }
-  add_lanes(out, total);
+#pragma GCC unroll 2
+  for (size_t v = 0; v < DIGIT_VECTORS; v++, windows += 2 * LANES) {
+    const integers sums[2] = {
+        VECTOR(add_epi64)(VECTOR(add_epi64)(load(windows), even[v]),
+                          VECTOR(slli_epi64)(high[v], 32)),
+        VECTOR(add_epi64)(VECTOR(add_epi64)(load(windows + LANES), odd[v]),
+                          VECTOR(slli_epi64)(VECTOR(srli_epi64)(high[v], 32), 32))};
+    memcpy(windows, &sums[0], sizeof(integers));
+    memcpy(windows + LANES, &sums[1], sizeof(integers));
+  }
 }
 
 static void add_windows(uint64_t *windows, size_t windows_stride, he_tile tile,
                         const uint32_t *digits, size_t digits_stride, size_t count) {
-  /* Fetching the next four rows is spread over the whole batch. */
-  const size_t ahead_step = LINES_AT_ONCE * LINE_BYTES / count;
-  for (size_t row = 0; row < HE_TILE_ROWS; row += ROWS_AT_ONCE) {
-    const mp_limb_t *rows = tile.limbs + row * tile.width;
-    const char *ahead = (const char *)(rows + ROWS_AT_ONCE * tile.width);
-    for (size_t k = 0; k < count; k++, ahead += ahead_step * tile.width / LANES)
-      add_four_windows(windows + k * windows_stride + row, rows, tile.width,
-                       digits + k * digits_stride, ahead, ahead_step);
+  for (size_t first = 0; first < tile.width; first += STRIP_LIMBS) {
+    const mp_limb_t *strip = tile.limbs + HE_TILE_ROWS * first;
+    prefetcher ahead = prefetcher_after(strip, LINE_BYTES, count);
+    const size_t width = strip_width(tile.width, first);
+    for (size_t k = 0; k < count; k++) {
+      uint64_t *out = windows + k * windows_stride;
+      const uint32_t *own = digits + k * digits_stride + 2 * first;
+      if (tile.prefetches)
+        add_strip_windows(out, (const integers *)strip, width, own, &ahead);
+      else
+        add_strip_windows(out, (const integers *)strip, width, own, NULL);
+    }
   }
 }
 
-/* A partial sum has a 32-bit total for each 16-bit digit, from which 2^15 is taken to give it a
- * sign. Of each vector of limbs, the totals of the even ones come first. */
+/* ---- Sums: each two rows are interleaved in 16-bit digits, from which 2^15 is taken to give them
+ * a sign. A partial sum has a 32-bit total for each digit. Of each vector of limbs, the even ones
+ * come first. ---- */
+
+static void arrange_for_sums(mp_limb_t *out, const mp_limb_t *rows, size_t width) {
+  const integers sign = VECTOR(set1_epi16)(INT16_MIN);
+  integers *next = (integers *)out;
+  for (size_t j = 0; j < width; j += LANES, next += 2 * PAIRS)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PAIRS; i++) {
+      const integers a = load(rows + 2 * i * width + j) ^ sign;
+      const integers b = load(rows + (2 * i + 1) * width + j) ^ sign;
+      next[i] = VECTOR(unpacklo_epi16)(a, b);
+      next[PAIRS + i] = VECTOR(unpackhi_epi16)(a, b);
+    }
+}
+
+INLINE void add_strip_rows(integers *totals, const integers *x, size_t width,
+                           const int16_t *weights, prefetcher *ahead) {
+  integers pairs[PAIRS];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < PAIRS; i++) {
+    int32_t both;
+    memcpy(&both, weights + 2 * i, sizeof both);
+    pairs[i] = VECTOR(set1_epi32)(both);
+  }
+  for (size_t j = 0; j < 2 * width / LANES; j++, x += PAIRS) {
+    prefetch(ahead, PAIRS * sizeof(integers) / LINE_BYTES);
+    integers total = totals[j];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PAIRS; i++)
+      total = VECTOR(add_epi32)(total, VECTOR(madd_epi16)(x[i], pairs[i]));
+    totals[j] = total;
+  }
+}
+
 static void add_rows(mp_limb_t *partials, he_tile tile, const int16_t *weights,
                      size_t weights_stride, size_t count) {
-  enum { PAIRS = HE_TILE_ROWS / 2 };
-  const integers sign = VECTOR(set1_epi16)(INT16_MIN);
-  const char *ahead = (const char *)(tile.limbs + HE_TILE_ROWS * tile.width);
-  for (size_t j = 0; j < tile.width; j += LANES, ahead += HE_TILE_ROWS * sizeof(integers)) {
-    integers lower[PAIRS], upper[PAIRS];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < PAIRS; i++) {
-      prefetch_lines(ahead + 2 * i * sizeof(integers), LINES_AT_ONCE / 2);
-      const integers a = load(tile.limbs + 2 * i * tile.width + j) ^ sign;
-      const integers b = load(tile.limbs + (2 * i + 1) * tile.width + j) ^ sign;
-      lower[i] = VECTOR(unpacklo_epi16)(a, b);
-      upper[i] = VECTOR(unpackhi_epi16)(a, b);
-    }
+  for (size_t first = 0; first < tile.width; first += STRIP_LIMBS) {
+    const mp_limb_t *strip = tile.limbs + HE_TILE_ROWS * first;
+    prefetcher ahead = prefetcher_after(strip, PAIRS * sizeof(integers), count);
+    const size_t width = strip_width(tile.width, first);
     for (size_t k = 0; k < count; k++) {
-      integers *totals = (integers *)(partials + k * he_tile_partial_limbs(tile.width) + 2 * j);
-      integers lower_total = totals[0], upper_total = totals[1];
-#pragma GCC unroll 4
-      for (size_t i = 0; i < PAIRS; i++) {
-        int32_t both;
-        memcpy(&both, weights + k * weights_stride + 2 * i, sizeof both);
-        const integers pair = VECTOR(set1_epi32)(both);
-        lower_total = VECTOR(add_epi32)(lower_total, VECTOR(madd_epi16)(lower[i], pair));
-        upper_total = VECTOR(add_epi32)(upper_total, VECTOR(madd_epi16)(upper[i], pair));
-      }
-      totals[0] = lower_total;
-      totals[1] = upper_total;
+      integers *totals = (integers *)(partials + k * he_tile_partial_limbs(tile.width) + 2 * first);
+      const int16_t *own = weights + k * weights_stride;
+      if (tile.prefetches)
+        add_strip_rows(totals, (const integers *)strip, width, own, &ahead);
+      else
+        add_strip_rows(totals, (const integers *)strip, width, own, NULL);
     }
   }
 }

@@ -8,8 +8,8 @@
 
 /* Both sides of the switch to the transform, every digit size that these lengths choose, every
  * mix of radices, and lengths that fill the transform to its last bit. */
-static const uint64_t lengths[] = {627,   2048,  4095,  4096,  4607,  5000,   5632,  6144,
-                                   6650,  7168,  7679,  8191,  8192,  8193,   16384, 24576,
+static const uint64_t lengths[] = {627,   1024,  1345,  2048,  4095,  4096,   4607,  5000,  5632,
+                                   6144,  6650,  7168,  7679,  8191,  8192,   8193,  16384, 24576,
                                    32705, 49152, 73728, 98304, 99999, 196608, 196609};
 
 START_TEST(products_equal_gmp) {
@@ -76,14 +76,16 @@ START_TEST(partial_sums_do_not_overflow) {
   const he_tile_kernels *kernels = he_tile_kernels_for(_i / 2);
   const int16_t weight = _i % 2 ? 15 : -16;
   const int64_t total = (int64_t)weight * HE_TILE_ROWS_PER_SETTLE;
-  _Alignas(64) mp_limb_t rows[2 * HE_TILE_ROWS * WIDTH], partial[2 * WIDTH] = {0};
+  _Alignas(64) mp_limb_t rows[HE_TILE_ROWS * WIDTH], partial[2 * WIDTH] = {0};
+  _Alignas(64) mp_limb_t tile[HE_TILE_ROWS * WIDTH + HE_TILE_SLACK_LIMBS];
   int16_t weights[HE_TILE_ROWS];
   for (size_t i = 0; i < HE_COUNT_OF(rows); i++) {
     rows[i] = i % WIDTH < 3 || i % WIDTH == 7 ? GMP_NUMB_MAX : 0;
     weights[i % HE_TILE_ROWS] = weight;
   }
+  kernels->arrange_for_sums(tile, rows, WIDTH);
   for (size_t row = 0; row < HE_TILE_ROWS_PER_SETTLE; row += HE_TILE_ROWS)
-    kernels->add_rows(partial, (he_tile){rows, WIDTH}, weights, 0, 1);
+    kernels->add_rows(partial, (he_tile){tile, WIDTH, false}, weights, 0, 1);
 
   mp_limb_t sum[WIDTH] = {0}, expected[WIDTH] = {0};
   const int64_t carry = total > 0
@@ -94,10 +96,11 @@ START_TEST(partial_sums_do_not_overflow) {
 }
 END_TEST
 
-/* Against the portable kernel, for two ciphertexts and a tile of several vectors. */
+/* Against the portable kernel, for two ciphertexts and a tile of several strips. */
 START_TEST(tiles_give_the_same_with_every_kernel) {
-  enum { WIDTH = 3 * HE_TILE_WIDTH_UNIT, COUNT = 2, DIGITS = 2 * WIDTH + 2 };
-  _Alignas(64) mp_limb_t rows[2 * HE_TILE_ROWS * WIDTH];
+  enum { WIDTH = 27 * HE_TILE_WIDTH_UNIT, COUNT = 2, DIGITS = 2 * WIDTH + 2 };
+  _Alignas(64) mp_limb_t rows[HE_TILE_ROWS * WIDTH];
+  _Alignas(64) mp_limb_t arranged[HE_TILE_ROWS * WIDTH + HE_TILE_SLACK_LIMBS] = {0};
   uint32_t digits[COUNT * DIGITS];
   int16_t weights[COUNT * HE_TILE_ROWS];
   int64_t total_weights[COUNT] = {0};
@@ -113,17 +116,46 @@ START_TEST(tiles_give_the_same_with_every_kernel) {
   uint64_t windows[2][COUNT * HE_TILE_ROWS] = {{1, 2}, {1, 2}};
   mp_limb_t sums[2][COUNT][WIDTH + 1] = {0};
   for (size_t side = 0; side < 2; side++) {
-    const he_tile_kernels *kernels = he_tile_kernels_for(side ? (he_vectors)_i : HE_NO_VECTORS);
-    const he_tile tile = {rows, WIDTH};
+    const he_tile_kernels *kernels =
+        he_tile_kernels_for(side ? (he_vectors)(_i / 2) : HE_NO_VECTORS);
     _Alignas(64) mp_limb_t partials[COUNT * 2 * WIDTH] = {0};
-    kernels->add_windows(windows[side], HE_TILE_ROWS, tile, digits + 1, DIGITS, COUNT);
-    kernels->add_rows(partials, tile, weights, HE_TILE_ROWS, COUNT);
+    kernels->arrange_for_windows(arranged, rows, WIDTH - 3);
+    kernels->add_windows(windows[side], HE_TILE_ROWS, (he_tile){arranged, WIDTH - 3, _i % 2},
+                         digits + 1, DIGITS, COUNT);
+    kernels->arrange_for_sums(arranged, rows, WIDTH);
+    kernels->add_rows(partials, (he_tile){arranged, WIDTH, _i % 2}, weights, HE_TILE_ROWS, COUNT);
     for (size_t k = 0; k < COUNT; k++)
       sums[side][k][WIDTH] = (mp_limb_t)kernels->settle(
           sums[side][k], partials + k * he_tile_partial_limbs(WIDTH), WIDTH, total_weights[k]);
   }
   ck_assert_mem_eq(windows[0], windows[1], sizeof windows[0]);
   ck_assert_mem_eq(sums[0], sums[1], sizeof sums[0]);
+}
+END_TEST
+
+START_TEST(the_vector_keystream_is_that_of_openssl) {
+  enum { LIMBS = 3 * HE_KEYSTREAM_UNIT_LIMBS };
+  for (int round = 0; round < repeats(50); round++) {
+    he_seed seed;
+    for (size_t i = 0; i < HE_SEED_BYTES; i++)
+      seed.bytes[i] = (uint8_t)random_word();
+    ck_assert(!he_keystream_of(&seed, HE_NO_VECTORS).read);
+    const he_keystream fast = he_keystream_of(&seed, he_vectors_available());
+    const uint32_t domain = (uint32_t)random_word();
+    const uint64_t index = random_word(),
+                   first = (UINT64_C(1) << (6 + round % 24)) - 2 * random_below(32);
+    mp_limb_t ours[LIMBS];
+    uint64_t theirs[LIMBS];
+    he_stream stream;
+    he_stream_open(&stream, &seed);
+    he_stream_seek(&stream, domain, index, 8 * first);
+    he_stream_read_u64(&stream, theirs, LIMBS);
+    ck_assert_int_eq(he_stream_close(&stream, NULL), HE_OK);
+    if (!fast.read)
+      return;
+    fast.read(&fast, ours, domain, index, first, LIMBS);
+    ck_assert_mem_eq(ours, theirs, sizeof ours);
+  }
 }
 END_TEST
 
@@ -144,6 +176,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, an_unsafe_plan_is_refused);
   tcase_add_loop_test(tests, the_presets_have_the_documented_transforms, 0, 4);
   tcase_add_loop_test(tests, partial_sums_do_not_overflow, 0, 2 * kinds);
-  tcase_add_loop_test(tests, tiles_give_the_same_with_every_kernel, HE_AVX2, kinds);
+  tcase_add_loop_test(tests, tiles_give_the_same_with_every_kernel, 2 * HE_AVX2, 2 * kinds);
+  tcase_add_test(tests, the_vector_keystream_is_that_of_openssl);
   tcase_add_test(tests, products_ignore_the_range_of_mpfr);
 }

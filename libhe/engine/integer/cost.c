@@ -20,12 +20,12 @@ typedef struct {
 /* Fitted to the vector kernels on one core of an AMD Zen 3. */
 static prices model_prices(uint64_t gamma) {
   const double limbs = (double)he_limbs_for(gamma);
-  double product = 3.5e-9 * pow(limbs, 1.8);
+  double product = 3e-9 * pow(limbs, 1.8);
   if (gamma >= HE_BARRETT_LEAST_BITS) {
     const double points = (double)he_fft_choose(gamma).points;
     product = (points > 2e5 ? 1.5e-9 : 1.2e-9) * points * log2(points);
   }
-  return (prices){1e-8 + 6e-10 * limbs, product, 1.25 * product, 2.9e-11, 3e-10};
+  return (prices){1e-8 + 6e-10 * limbs, product, 1.25 * product, 2.2e-11, 2.4e-10};
 }
 
 static void price_gates(double seconds[HE_GATE_KINDS], const he_shape *shape, prices price,
@@ -51,8 +51,8 @@ void he_integer_derive_costs(he_params *params) {
   const double bytes = he_shape_hint_bytes(shape);
   price_gates(params->gate_cost, shape, model_prices(shape->gamma), bytes <= HE_HINT_BUDGET_BYTES);
   params->gate_denoises[HE_GATE_DENOISE] = params->gate_denoises[HE_GATE_ROTATE] = 1;
-  /* A batch shares the fetching of the hints, which is all that it saves. */
-  params->batch = bytes > HE_HINT_BUDGET_BYTES ? HE_MAX_BATCH : bytes > CACHED_HINT_BYTES ? 8 : 1;
+  /* A batch shares the fetching of the hints, even from the second-level cache. */
+  params->batch = bytes > HE_HINT_BUDGET_BYTES ? HE_MAX_BATCH : 8;
 }
 
 /* ---- Measuring, on a made-up key that is no larger than toy's ---- */

@@ -64,10 +64,12 @@ static size_t subset_of(const he_gate_call *call) {
 
 /* Rotations are few, so their subsets are always streamed. */
 static he_matrix subset_matrix(const he_integer_key *key, size_t subset) {
-  if (subset == 0)
-    return key->subset;
-  const he_seeded_set set = he_seeded_subset(key->shape, key->stored, subset);
-  return he_matrix_of(&set, key->shape, key->subset.kernels);
+  he_matrix matrix = key->subset;
+  if (subset > 0) {
+    matrix.set = he_seeded_subset(key->shape, key->stored, subset);
+    matrix.resident = NULL;
+  }
+  return matrix;
 }
 
 /* One pass serves each run of calls with the same subset. */

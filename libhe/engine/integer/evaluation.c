@@ -51,11 +51,10 @@ static he_status expand_key(he_integer_key *key, bool resident, he_work *work) {
   key->modulus_inverse = inverse_modulo_factorial(key->modulus, shape->limbs);
   HE_TRY(he_ring_open(&key->ring, key->modulus, shape->gamma, vectors, &work->error));
 
-  const he_tile_kernels *kernels = he_tile_kernels_for(vectors);
   const he_seeded_set hints = he_seeded_hints(shape, key->stored);
   const he_seeded_set subset = he_seeded_subset(shape, key->stored, 0);
-  key->hints = he_matrix_of(&hints, shape, kernels);
-  key->subset = he_matrix_of(&subset, shape, kernels);
+  key->hints = he_matrix_of(&hints, vectors);
+  key->subset = he_matrix_of(&subset, vectors);
   return resident ? expand_matrices(key, work) : HE_OK;
 }
 

@@ -9,15 +9,17 @@
 #include "engine/integer/ring.h"
 
 enum {
-  /* Four rows of a block fill half of the first-level cache. An odd number of cache lines keeps
-   * the rows of a tile out of each other's sets. */
-  BLOCK_LIMBS = 488,
+  /* Long enough to pay for entering a stream. It is no multiple of 4 kB, which keeps the rows of a
+   * tile out of each other's cache sets. */
+  BLOCK_LIMBS = 480,
   TILE_LIMBS = HE_TILE_ROWS * BLOCK_LIMBS,
+  CACHED_LIMBS = 1 << 16,
   MAX_PARTS = 8,
   LEAST_PART_LIMBS = 1 << 19 /* less work is not worth a task */
 };
 
-_Static_assert(BLOCK_LIMBS % HE_TILE_WIDTH_UNIT == 0, "a block is the width of a tile");
+_Static_assert(BLOCK_LIMBS % HE_TILE_WIDTH_UNIT == 0 && BLOCK_LIMBS % HE_KEYSTREAM_UNIT_LIMBS == 0,
+               "a block is the width of a tile");
 
 struct he_batch {
   size_t limbs, rows, width, blocks, capacity, parts;
@@ -27,7 +29,7 @@ struct he_batch {
   int16_t *weights;
   mp_limb_t *sums;
   int64_t *carries; /* out of each block of a sum */
-  /* By part: a streamed tile, then a block's partial sums for each ciphertext. */
+  /* By part: a streamed tile and its rows, then a block's partial sums for each ciphertext. */
   mp_limb_t *part_memory;
 };
 
@@ -39,8 +41,9 @@ static size_t rows_of(const he_shape *shape) {
   return round_up(shape->hints, HE_TILE_ROWS);
 }
 
+/* Holds a hint, or a sum of the subset's padded rows with its carry. */
 static size_t width_of(const he_shape *shape) {
-  return round_up(shape->limbs + 1, HE_TILE_WIDTH_UNIT);
+  return round_up(shape->limbs, HE_TILE_WIDTH_UNIT) + HE_TILE_WIDTH_UNIT;
 }
 
 static size_t blocks_in(size_t width) {
@@ -49,10 +52,15 @@ static size_t blocks_in(size_t width) {
 
 /* ---- Matrices ---- */
 
-he_matrix he_matrix_of(const he_seeded_set *set, const he_shape *shape,
-                       const he_tile_kernels *kernels) {
-  return (he_matrix){
-      .set = *set, .kernels = kernels, .rows = rows_of(shape), .width = width_of(shape)};
+he_matrix he_matrix_of(const he_seeded_set *set, he_vectors vectors) {
+  const he_tile_kernels *kernels = he_tile_kernels_for(vectors);
+  const bool is_hints = set->domain == HE_DOMAIN_HINT;
+  return (he_matrix){.set = *set,
+                     .kernels = kernels,
+                     .arrange = is_hints ? kernels->arrange_for_windows : kernels->arrange_for_sums,
+                     .keystream = he_keystream_of(&set->seed, vectors),
+                     .rows = round_up(set->count, HE_TILE_ROWS),
+                     .width = round_up(he_limbs_for(set->bits), is_hints ? 1 : HE_TILE_WIDTH_UNIT)};
 }
 
 static size_t block_width(const he_matrix *matrix, size_t block) {
@@ -63,17 +71,27 @@ static mp_limb_t *resident_tile(const he_matrix *matrix, size_t block, size_t ro
   return matrix->resident + block * BLOCK_LIMBS * matrix->rows + row * block_width(matrix, block);
 }
 
-static void expand_tile(mp_limb_t *out, const he_matrix *matrix, he_stream *stream, size_t block,
-                        size_t row) {
-  const size_t width = block_width(matrix, block);
+/* `rows` is scratch, of TILE_LIMBS. */
+static void expand_tile(mp_limb_t *out, mp_limb_t *rows, const he_matrix *matrix, he_stream *stream,
+                        size_t block, size_t row) {
+  const he_seeded_set *set = &matrix->set;
+  const size_t first = block * BLOCK_LIMBS, stride = he_tile_row_limbs(block_width(matrix, block));
   for (size_t i = 0; i < HE_TILE_ROWS; i++)
-    he_seeded_read(out + i * width, &matrix->set, stream, row + i, block * BLOCK_LIMBS, width);
+    if (matrix->keystream.read && he_seeded_is_only_stream(set, row + i, first, BLOCK_LIMBS))
+      matrix->keystream.read(&matrix->keystream, rows + i * stride, set->domain, row + i, first,
+                             BLOCK_LIMBS);
+    else
+      he_seeded_read(rows + i * stride, set, stream, row + i, first, stride);
+  matrix->arrange(out, rows, block_width(matrix, block));
 }
 
 enum { TILES_PER_REPORT = 2048 };
 
 static he_status expand_blocks(void *context, he_range *range, he_error *error) {
   const he_matrix *matrix = context;
+  mp_limb_t *rows = he_alloc_aligned(TILE_LIMBS, sizeof *rows);
+  if (!rows)
+    return HE_FAIL_MEMORY(error);
   he_stream stream;
   he_stream_open(&stream, &matrix->set.seed);
   const size_t tiles = (matrix->rows + HE_TILE_ROWS - 1) / HE_TILE_ROWS;
@@ -81,16 +99,17 @@ static he_status expand_blocks(void *context, he_range *range, he_error *error) 
   he_status status = HE_OK;
   for (size_t step = 0; step < steps && status == HE_OK; step++) {
     const size_t block = range->begin + step / tiles, row = step % tiles * HE_TILE_ROWS;
-    expand_tile(resident_tile(matrix, block, row), matrix, &stream, block, row);
+    expand_tile(resident_tile(matrix, block, row), rows, matrix, &stream, block, row);
     if ((step + 1) % TILES_PER_REPORT == 0)
       status = he_range_progress(range, (double)(step + 1) / (double)steps);
   }
+  he_free(rows);
   return he_stream_close(&stream, error) == HE_OK ? status : HE_ERR_SYSTEM;
 }
 
 he_status he_matrix_expand(he_matrix *matrix, he_work *work) {
-  /* The kernels prefetch one tile past the last. */
-  matrix->resident = he_alloc_aligned(matrix->rows * matrix->width + TILE_LIMBS, sizeof(mp_limb_t));
+  matrix->resident =
+      he_alloc_aligned(matrix->rows * matrix->width + HE_TILE_SLACK_LIMBS, sizeof(mp_limb_t));
   if (!matrix->resident)
     return HE_FAIL_MEMORY(&work->error);
   const size_t grain = he_range_grain(matrix->rows * BLOCK_LIMBS);
@@ -180,10 +199,12 @@ typedef struct {
 
 static he_tile tile_at(part *p, size_t block, size_t row) {
   const size_t width = block_width(p->matrix, block);
+  /* A lone pass reads steadily, and the processor's own prefetching does better. */
+  const bool prefetches = p->count > 1 && p->matrix->rows * p->matrix->width > CACHED_LIMBS;
   if (p->matrix->resident)
-    return (he_tile){resident_tile(p->matrix, block, row), width};
-  expand_tile(p->memory, p->matrix, &p->stream, block, row);
-  return (he_tile){p->memory, width};
+    return (he_tile){resident_tile(p->matrix, block, row), width, prefetches};
+  expand_tile(p->memory, p->memory + TILE_LIMBS, p->matrix, &p->stream, block, row);
+  return (he_tile){p->memory, width, false};
 }
 
 static bool run_part(void (*run)(part *), part p) {
@@ -237,7 +258,7 @@ static void reverse_digits(const he_batch *batch, size_t index, const mp_limb_t 
 /* The items are tiles of rows. */
 static void weigh_part(part *p) {
   const he_batch *batch = p->batch;
-  for (size_t block = 0; block < batch->blocks; block++)
+  for (size_t block = 0; block < blocks_in(p->matrix->width); block++)
     for (size_t row = p->begin * HE_TILE_ROWS; row < p->end * HE_TILE_ROWS; row += HE_TILE_ROWS)
       p->matrix->kernels->add_windows(batch->windows + row, batch->rows, tile_at(p, block, row),
                                       digits_of(batch, 0) + 2 * block * BLOCK_LIMBS,
@@ -277,7 +298,7 @@ static void combine_rows(part *p, size_t block, size_t begin, size_t end) {
   for (size_t row = begin; row < end; row += HE_TILE_ROWS)
     kernels->add_rows(partials, tile_at(p, block, row), weights + row, batch->rows, p->count);
   for (size_t k = 0; k < p->count; k++) {
-    int64_t total_weight = 0;
+    int32_t total_weight = 0;
     for (size_t row = begin; row < end; row++) {
       HE_VERIFY(abs(weights[k * batch->rows + row]) <= 16);
       total_weight += weights[k * batch->rows + row];
@@ -305,13 +326,14 @@ he_status he_batch_combine(he_batch *batch, const he_matrix *subset, size_t rows
   memset(he_batch_sum(batch, first), 0, whole.count * batch->width * sizeof *batch->sums);
   memset(batch->carries + first * batch->blocks, 0,
          whole.count * batch->blocks * sizeof *batch->carries);
-  HE_TRY(run_pass(combine_part, whole, batch->blocks));
+  const size_t blocks = blocks_in(subset->width);
+  HE_TRY(run_pass(combine_part, whole, blocks));
 
-  /* The last block's carry only repeats the sign. */
   for (size_t k = first; k < end; k++)
-    for (size_t block = 1; block < batch->blocks; block++)
-      he_limbs_add_signed(he_batch_sum(batch, k) + block * BLOCK_LIMBS,
-                          (mp_size_t)(batch->width - block * BLOCK_LIMBS),
-                          batch->carries[k * batch->blocks + block - 1]);
+    for (size_t block = 0; block < blocks; block++) {
+      const size_t above = block * BLOCK_LIMBS + block_width(subset, block);
+      he_limbs_add_signed(he_batch_sum(batch, k) + above, (mp_size_t)(batch->width - above),
+                          batch->carries[k * batch->blocks + block]);
+    }
   return HE_OK;
 }

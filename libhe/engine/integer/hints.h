@@ -5,18 +5,20 @@
 
 #include "base/work.h"
 #include "engine/integer/seeded.h"
+#include "kernel/keystream.h"
 #include "kernel/tiles.h"
 
 typedef struct {
   he_seeded_set set;
   const he_tile_kernels *kernels;
-  size_t rows, width;  /* in limbs; both padded with zeros for the kernels */
+  he_tile_arrange_fn *arrange;
+  he_keystream keystream;
+  size_t rows, width;  /* in limbs; both padded with zeros as the kernels need */
   mp_limb_t *resident; /* by block of columns, then by row; NULL if streamed */
 } he_matrix;
 
 /* Streamed, until he_matrix_expand keeps it in memory. */
-he_matrix he_matrix_of(const he_seeded_set *set, const he_shape *shape,
-                       const he_tile_kernels *kernels);
+he_matrix he_matrix_of(const he_seeded_set *set, he_vectors vectors);
 he_status he_matrix_expand(he_matrix *matrix, he_work *work);
 void he_matrix_clear(he_matrix *matrix);
 

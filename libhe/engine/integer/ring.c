@@ -11,10 +11,51 @@ static __int128 leading_part(const he_ring *ring, const mp_limb_t *x, int64_t to
   return (__int128)(high << spare_bits | x[ring->limbs - 2] >> 1 >> (63 - spare_bits));
 }
 
+/* GMP's short products are faster than its division, limb for limb. So a product is first
+ * folded: its limbs from s up are multiplied by the residue of 2^(64 s), and added to the rest.
+ * Each fold halves the limbs beyond the modulus's. */
+enum { FOLDS = 3, LEAST_FOLDED_LIMBS = 16, MOST_FOLDED_LIMBS = 48 };
+
+static mp_size_t folded_limbs(const he_ring *ring, mp_size_t limbs) {
+  return (ring->limbs + limbs + 1) / 2;
+}
+
+static he_status prepare_folds(he_ring *ring, he_error *error) {
+  const mp_size_t n = ring->limbs;
+  ring->folds = he_alloc((FOLDS + 3) * (size_t)n, sizeof(mp_limb_t));
+  if (!ring->folds)
+    return HE_FAIL_MEMORY(error);
+  mp_limb_t *power = ring->folds + FOLDS * n, *quotient = power + 2 * n;
+  for (mp_size_t i = 0, limbs = 2 * n; i < FOLDS; i++) {
+    limbs = folded_limbs(ring, limbs);
+    power[limbs] = 1;
+    mpn_tdiv_qr(quotient, ring->folds + i * n, 0, power, limbs + 1, ring->modulus, n);
+  }
+  return HE_OK;
+}
+
+/* Of x, which has twice the modulus's limbs and is overwritten, as are as many at `scratch`. */
+static void reduce_product(const he_ring *ring, mp_limb_t *out, mp_limb_t *x, mp_limb_t *scratch) {
+  const mp_size_t n = ring->limbs;
+  mp_size_t limbs = 2 * n;
+  for (mp_size_t i = 0; ring->folds && i < FOLDS; i++) {
+    const mp_limb_t *fold = ring->folds + i * n;
+    const mp_size_t kept = folded_limbs(ring, limbs), high = limbs - kept;
+    mpn_mul(scratch, fold, n, x + kept, high);
+    /* The product is at least x0 short of overflowing, so a carry's residue fits. */
+    if (mpn_add(x, x, kept, scratch, n + high))
+      mpn_add(x, x, kept, fold, n);
+    limbs = kept;
+  }
+  mpn_tdiv_qr(scratch, out, 0, x, limbs, ring->modulus, n);
+}
+
 he_status he_ring_open(he_ring *ring, const mp_limb_t *modulus, uint64_t bits, he_vectors vectors,
                        he_error *error) {
   *ring = (he_ring){.bits = bits, .limbs = (mp_size_t)((bits + 63) / 64), .modulus = modulus};
   ring->leading = (mp_limb_t)leading_part(ring, modulus, 0);
+  if (ring->limbs >= LEAST_FOLDED_LIMBS && ring->limbs <= MOST_FOLDED_LIMBS)
+    return prepare_folds(ring, error);
   if (vectors == HE_NO_VECTORS || bits < HE_BARRETT_LEAST_BITS)
     return HE_OK;
   return he_barrett_new(&ring->barrett, modulus, bits, vectors, error);
@@ -22,6 +63,7 @@ he_status he_ring_open(he_ring *ring, const mp_limb_t *modulus, uint64_t bits, h
 
 void he_ring_close(he_ring *ring) {
   he_barrett_free(ring->barrett);
+  he_free_secret(ring->folds, (FOLDS + 3) * (size_t)ring->limbs * sizeof(mp_limb_t));
   he_wipe(ring, sizeof *ring);
 }
 
@@ -73,12 +115,12 @@ void he_ring_mul(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_li
     return;
   }
   const mp_size_t n = ring->limbs;
-  mp_limb_t *product = scratch, *quotient = product + 2 * n;
+  mp_limb_t *product = scratch;
   if (a == b)
     mpn_sqr(product, a, n);
   else
     mpn_mul_n(product, a, b, n);
-  mpn_tdiv_qr(quotient, out, 0, product, 2 * n, ring->modulus, n);
+  reduce_product(ring, out, product, product + 2 * n);
 }
 
 void he_ring_majority(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_limb_t *a,
@@ -89,13 +131,14 @@ void he_ring_majority(const he_ring *ring, void *scratch, mp_limb_t *out, const 
     return;
   }
   const mp_size_t n = ring->limbs;
-  mp_limb_t *total = scratch, *product = total + 2 * n + 1, *pair = product + 2 * n;
+  mp_limb_t *total = scratch, *product = total + 2 * n, *pair = product + 2 * n;
   he_ring_add(ring, pair, a, b);
   mpn_mul_n(total, a, b, n);
   mpn_mul_n(product, c, pair, n);
-  total[2 * n] = mpn_add_n(total, total, product, 2 * n);
-  mp_limb_t *quotient = product;
-  mpn_tdiv_qr(quotient, out, 0, total, 2 * n + (mp_size_t)total[2 * n], ring->modulus, n);
+  /* The total is under 2 x0^2, so one x0 off its upper half undoes a carry. */
+  if (mpn_add_n(total, total, product, 2 * n))
+    mpn_sub_n(total + n, total + n, ring->modulus, n);
+  reduce_product(ring, out, total, product);
 }
 
 /* Horner's rule, on pieces that are a limb shorter than the modulus, and so are residues. */

@@ -12,6 +12,7 @@ typedef struct {
   const mp_limb_t *modulus;
   mp_limb_t leading;          /* the modulus's top 64 bits */
   struct he_barrett *barrett; /* NULL where GMP multiplies */
+  mp_limb_t *folds;           /* for a short modulus, residues of powers of 2^64; or else NULL */
 } he_ring;
 
 /* Needs an odd modulus of exactly `bits` bits, at least 128, that outlives the ring. The vectors

@@ -45,6 +45,12 @@ he_seeded_set he_seeded_bits(const he_shape *shape, const uint8_t *packed, size_
  * is even. Limbs past the number's end, and numbers past the set's end, are zero. */
 void he_seeded_read(mp_limb_t *out, const he_seeded_set *set, he_stream *stream, size_t index,
                     size_t first, size_t limbs);
+/* Whether those limbs are the stream's as they stand: none is stored, or is the number's last. */
+static inline bool he_seeded_is_only_stream(const he_seeded_set *set, size_t index, size_t first,
+                                            size_t limbs) {
+  return index < set->count && (index >= set->stored_count || first >= set->stored_limbs) &&
+         first + limbs < he_limbs_for(set->bits);
+}
 /* Expands x0 from a public or an evaluation key. HE_ERR_FORMAT if keygen cannot have made it. */
 he_status he_seeded_read_modulus(mp_limb_t *out, const he_shape *shape, const uint8_t *key,
                                  he_error *error);
