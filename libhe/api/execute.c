@@ -96,10 +96,12 @@ typedef struct {
 
 const char *he_gate_name(he_gate gate, unsigned output) {
   static const char *const names[HE_GATE_KINDS] = {
-      [HE_GATE_INPUT] = "input",    [HE_GATE_CONSTANT] = "constant", [HE_GATE_NOT] = "not",
-      [HE_GATE_XOR] = "xor",        [HE_GATE_MERGE] = "xor",         [HE_GATE_AND] = "and",
-      [HE_GATE_HALF_ADDER] = "sum", [HE_GATE_FULL_ADDER] = "sum",    [HE_GATE_DENOISE] = "denoise",
-      [HE_GATE_ROTATE] = "denoise", [HE_GATE_READ_OUT] = "denoise"};
+      [HE_GATE_INPUT] = "input",      [HE_GATE_CONSTANT] = "constant",
+      [HE_GATE_NOT] = "not",          [HE_GATE_XOR] = "xor",
+      [HE_GATE_MERGE] = "xor",        [HE_GATE_AND] = "and",
+      [HE_GATE_HALF_ADDER] = "sum",   [HE_GATE_FULL_ADDER] = "sum",
+      [HE_GATE_DENOISE] = "denoise",  [HE_GATE_ROTATE] = "denoise",
+      [HE_GATE_READ_OUT] = "denoise", [HE_GATE_FLIPPED_ADDER] = "sum"};
   return output ? "carry" : names[gate];
 }
 

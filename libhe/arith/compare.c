@@ -27,13 +27,35 @@ he_wire he_arith_less(he_builder *builder, const he_word *x, const he_word *y) {
   return borrow;
 }
 
+static bool are_both_secret(he_view x, he_view y, size_t i) {
+  const he_wire a = he_view_at(x, i), b = he_view_at(y, i);
+  return !he_wire_is_constant(a) && !he_wire_is_constant(b) && he_wire_pin(a) != he_wire_pin(b);
+}
+
+/* Two wires that are both 0 just if bits i and i + 1 agree. Where the lower bits do, x + NOT y has
+ * no carry. The planner fuses the adder and the last XOR, so both wires come of one denoise. */
+static void compare_two_bits(he_circuit *circuit, he_wire out[2], he_view x, he_view y, size_t i) {
+  const he_wire upper = he_circuit_xor(circuit, he_view_at(x, i + 1), he_view_at(y, i + 1));
+  he_wire agree, carry;
+  he_circuit_adder(circuit, &agree, &carry, he_view_at(x, i),
+                   he_circuit_not(circuit, he_view_at(y, i)), HE_ZERO);
+  out[0] = he_circuit_not(circuit, agree);
+  out[1] = he_circuit_xor(circuit, carry, upper);
+}
+
 static he_wire differ(he_builder *builder, he_view x, he_view y) {
   const size_t bits = common_bits(x, y);
   he_wire *differences = he_wires_new(builder, bits);
   if (!differences)
     return HE_ZERO;
+  const bool fuses = builder->params->gate_denoises[HE_GATE_FLIPPED_ADDER];
   for (size_t i = 0; i < bits; i++)
-    differences[i] = he_circuit_xor(builder->circuit, he_view_at(x, i), he_view_at(y, i));
+    if (fuses && i + 1 < bits && are_both_secret(x, y, i) && are_both_secret(x, y, i + 1)) {
+      compare_two_bits(builder->circuit, differences + i, x, y, i);
+      i++;
+    } else {
+      differences[i] = he_circuit_xor(builder->circuit, he_view_at(x, i), he_view_at(y, i));
+    }
   const he_wire any = he_wires_any(builder, differences, bits);
   he_free(differences);
   return any;

@@ -16,19 +16,25 @@ typedef enum {
   /* A denoise that gives bit `argument % 256` of a tally, whose bits had the packing
    * `argument / 256`. Its inputs are the tally and the bit below or, for bit 0, the tally again. */
   HE_GATE_READ_OUT,
+  /* A half adder whose carry is XORed with a third input. Only plans have it, and only on an engine
+   * where it counts as a denoise. */
+  HE_GATE_FLIPPED_ADDER,
   HE_GATE_KINDS
 } he_gate;
 
 static inline unsigned he_gate_inputs(he_gate gate) {
   static const unsigned char inputs[HE_GATE_KINDS] = {
-      [HE_GATE_NOT] = 1,     [HE_GATE_XOR] = 2,        [HE_GATE_MERGE] = 2,
-      [HE_GATE_AND] = 2,     [HE_GATE_HALF_ADDER] = 2, [HE_GATE_FULL_ADDER] = 3,
-      [HE_GATE_DENOISE] = 1, [HE_GATE_ROTATE] = 1,     [HE_GATE_READ_OUT] = 2};
+      [HE_GATE_NOT] = 1,          [HE_GATE_XOR] = 2,        [HE_GATE_MERGE] = 2,
+      [HE_GATE_AND] = 2,          [HE_GATE_HALF_ADDER] = 2, [HE_GATE_FULL_ADDER] = 3,
+      [HE_GATE_DENOISE] = 1,      [HE_GATE_ROTATE] = 1,     [HE_GATE_READ_OUT] = 2,
+      [HE_GATE_FLIPPED_ADDER] = 3};
   return inputs[gate];
 }
 
 static inline unsigned he_gate_outputs(he_gate gate) {
-  return gate == HE_GATE_HALF_ADDER || gate == HE_GATE_FULL_ADDER ? 2 : 1;
+  return gate == HE_GATE_HALF_ADDER || gate == HE_GATE_FULL_ADDER || gate == HE_GATE_FLIPPED_ADDER
+             ? 2
+             : 1;
 }
 
 #endif

@@ -15,7 +15,8 @@ static void count_gates(he_counters *counters, const double gates[HE_GATE_KINDS]
                         const he_params *params) {
   for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)
     counters->figures[HE_DENOISES] += gates[gate] * params->gate_denoises[gate];
-  counters->figures[HE_FULL_ADDERS] += gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER];
+  counters->figures[HE_FULL_ADDERS] +=
+      gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER] + gates[HE_GATE_FLIPPED_ADDER];
   counters->figures[HE_AND_GATES] += gates[HE_GATE_AND];
   counters->figures[HE_XOR_GATES] += gates[HE_GATE_XOR] + gates[HE_GATE_MERGE];
 }

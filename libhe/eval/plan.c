@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/verify.h"
-#include "circuit/netlist.h"
+#include "eval/fusion.h"
 #include "eval/plan_noise.h"
 
 static const he_value NO_VALUE = UINT32_MAX;
@@ -76,7 +76,7 @@ static void find_uses(planner *p) {
       pin_use *use = &p->uses[he_wire_pin(node->in[i])];
       use->readers++;
       use->routes = (uint8_t)HE_MIN(use->routes + routes, WORTH_A_DENOISE);
-      use->is_factor |= product;
+      use->is_factor |= product && (node->gate != HE_GATE_FLIPPED_ADDER || i < 2);
       use->feeds_product |= feeds;
       if (feeds)
         use->part = product ? node->part : p->uses[2 * n].part;
@@ -287,7 +287,7 @@ static he_status plan_all(planner *p) {
   for (size_t pin = 0; pin < 2 * netlist->node_count; pin++)
     p->pins[pin] = (pin_state){NO_VALUE, NO_VALUE, .unread = p->uses[pin].readers};
   for (size_t n = 1; n < netlist->node_count; n++)
-    if (netlist->nodes[n].gate != HE_GATE_INPUT)
+    if (he_gate_inputs(netlist->nodes[n].gate) > 0)
       HE_TRY(plan_node(p, n));
   p->plan.output_count = netlist->output_count;
   for (size_t i = 0; i < netlist->output_count; i++)
@@ -327,6 +327,8 @@ he_status he_plan_make_under(he_plan *out, const he_circuit *circuit, const he_p
   he_status status = threshold.bits > 0 ? he_threshold_check(params, threshold.bits, error) : HE_OK;
   if (status == HE_OK)
     status = he_netlist_make(&p.netlist, circuit, error);
+  if (status == HE_OK && params->gate_denoises[HE_GATE_FLIPPED_ADDER])
+    status = he_netlist_fuse(&p.netlist, error);
   if (status == HE_OK)
     status = plan_all(&p);
   if (status != HE_OK)

@@ -34,7 +34,7 @@ static const struct {
     {"secure-128", "u32", "5..5", "u32", ROTATE_LEFT, 0},
     {"secure-128", "u32", "u32", "u32", ADD, 31},
     {"secure-128", "u32", "u32", "u1", LESS, 32},
-    {"secure-128", "u32", "u32", "u1", EQUAL, 63},
+    {"secure-128", "u32", "u32", "u1", EQUAL, 47},
     {"secure-128", "u32", "u32", "u32", MIN, 96},
     {"secure-128", "u32", "u32", "u32", MULTIPLY, 993},
     {"secure-128", "u32", "u32", "u32", QUOTIENT, 1200},

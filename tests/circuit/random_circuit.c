@@ -39,6 +39,11 @@ static void add_gate(he_circuit *circuit, known_wire *pool, const known_wire *in
     *out = (known_wire){he_circuit_or(circuit, a.wire, b.wire), a.table | b.table};
   } else if (kind == 16) {
     *out = (known_wire){he_circuit_denoise(circuit, a.wire), a.table};
+  } else if (kind == 17) { /* as the lattice engine fuses it */
+    he_wire carry;
+    he_circuit_adder(circuit, &out[0].wire, &carry, a.wire, b.wire, HE_ZERO);
+    out[0].table = a.table ^ b.table;
+    out[1] = (known_wire){he_circuit_xor(circuit, carry, c.wire), (a.table & b.table) ^ c.table};
   } else if ((a.table & b.table) == 0) {
     *out = (known_wire){he_circuit_merge(circuit, a.wire, b.wire), a.table | b.table};
   } else {

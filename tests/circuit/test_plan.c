@@ -38,6 +38,10 @@ static void compute(replayed out[2], const he_step *step, const truth_table in[3
     out[0].table = out[1].table;
   else if (step->gate == HE_GATE_NOT || (step->gate == HE_GATE_CONSTANT && step->argument))
     out[0].table = ~out[0].table;
+  if (step->gate == HE_GATE_FLIPPED_ADDER) {
+    out[0].table = in[0] ^ in[1];
+    out[1].table = (in[0] & in[1]) ^ in[2];
+  }
   require(step->gate != HE_GATE_MERGE || out[1].table == 0, "both inputs of a merge can be 1");
 }
 

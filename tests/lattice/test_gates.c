@@ -25,6 +25,12 @@ static void check_adders(rig *r, int32_t shift) {
     run_gate(r, HE_GATE_FULL_ADDER, out, in);
     ck_assert_uint_eq(rig_quarters(r, &out[0]), of_three % 2);
     ck_assert_uint_eq(rig_quarters(r, &out[1]), of_three / 2);
+    for (uint32_t dirt = 0; dirt < 2; dirt++) {
+      run_gate(r, HE_GATE_FLIPPED_ADDER, out, in);
+      ck_assert_uint_eq(rig_quarters(r, &out[0]), of_two % 2);
+      ck_assert_uint_eq(rig_quarters(r, &out[1]), of_two / 2 ^ bits >> 2);
+      in[2].body += UINT32_C(1) << 31;
+    }
     if (bits >= 4)
       continue;
     run_gate(r, HE_GATE_HALF_ADDER, out, in);

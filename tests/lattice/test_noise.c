@@ -97,6 +97,8 @@ START_TEST(only_a_denoise_cleans_what_an_xor_made_dirty) {
     ck_assert_int_eq(plan(HE_GATE_AND, out, &still[i], &clean, NULL), 0);
     ck_assert_int_eq(plan(HE_GATE_HALF_ADDER, out, &clean, &still[i], NULL), 1);
     ck_assert_int_eq(plan(HE_GATE_FULL_ADDER, out, &clean, &clean, &still[i]), 2);
+    ck_assert_int_eq(plan(HE_GATE_FLIPPED_ADDER, out, &clean, &still[i], &clean), 1);
+    ck_assert_int_eq(plan(HE_GATE_FLIPPED_ADDER, out, &clean, &clean, &still[i]), HE_GATE_FITS);
     ck_assert_uint_eq(bound_of(after(HE_GATE_DENOISE, still[i], clean)), bound_of(clean));
   }
   assert_units(after(HE_GATE_AND, after(HE_GATE_MERGE, clean, clean), clean), 1);
@@ -156,9 +158,10 @@ static unsigned run_planned(rig *r, he_gate gate, wire out[2], wire *const in[3]
   unsigned total = gate == HE_GATE_NOT;
   for (unsigned i = 0; i < 3; i++)
     total += i < he_gate_inputs(gate) ? in[i]->value : 0;
+  total += gate == HE_GATE_FLIPPED_ADDER ? in[2]->value : 0;
   for (unsigned i = 0; i < he_gate_outputs(gate); i++) {
     out[i].noise = noise[i];
-    out[i].value = i == 1 || gate == HE_GATE_AND ? total / 2 : total % 2;
+    out[i].value = i == 1 || gate == HE_GATE_AND ? total / 2 % 2 : total % 2;
   }
   return he_gate_outputs(gate);
 }
@@ -166,8 +169,9 @@ static unsigned run_planned(rig *r, he_gate gate, wire out[2], wire *const in[3]
 /* A random circuit with much sharing. A bootstrap's variance is proportional to n, so with a short
  * key the true noise is held against the model scaled down to match. */
 START_TEST(true_noise_follows_the_model) {
-  static const he_gate gates[] = {HE_GATE_NOT, HE_GATE_XOR,        HE_GATE_XOR,       HE_GATE_XOR,
-                                  HE_GATE_AND, HE_GATE_HALF_ADDER, HE_GATE_FULL_ADDER};
+  static const he_gate gates[] = {HE_GATE_NOT,        HE_GATE_XOR,          HE_GATE_XOR,
+                                  HE_GATE_XOR,        HE_GATE_AND,          HE_GATE_HALF_ADDER,
+                                  HE_GATE_FULL_ADDER, HE_GATE_FLIPPED_ADDER};
   static wire wires[WIRES], out[2];
   rig *r = rig_new(params_with_dimension(32), false);
   const double scale = sqrt(32.0 / HE_LATTICE_MAX_SMALL);

@@ -42,7 +42,7 @@ static bool is_dirty(const he_noise *noise) {
   return (noise[INHERITED] & HE_LATTICE_DIRTY) != 0;
 }
 
-/* In steps of 2^-64. Under 2^54 for the sum of three wires. */
+/* In steps of 2^-64. Under 2^55 for the sum of four wires. */
 static uint64_t variance_of(const he_noise *noise) {
   return square(deviation_of(noise[INHERITED])) +
          noise[SQUARES] * square(HE_LATTICE_BOOTSTRAP_DEVIATION);
@@ -113,7 +113,7 @@ static void add(he_noise *out, const he_noise *a, const he_noise *b) {
   out[SQUARES] = a[SQUARES] + b[SQUARES] + (uint64_t)(2 * shared);
 }
 
-/* Where a budget is passed, this one has at least a ninth of it, so it is not fresh. */
+/* Where a budget is passed, this one has at least a sixteenth of it, so it is not fresh. */
 static int noisiest_input(const he_noise_query *query) {
   int noisiest = 0;
   for (int i = 1; i < (int)he_gate_inputs(query->gate); i++)
@@ -136,13 +136,18 @@ static int plan_addition(he_noise *out, const he_noise_query *query) {
 /* The carry is a bootstrap of the inputs' total, and the sum is that total less twice the carry. */
 static int plan_adder(he_noise *const out[2], const he_noise_query *query) {
   const int inputs = (int)he_gate_inputs(query->gate);
-  for (int i = 0; i < inputs; i++)
+  const bool flips = query->gate == HE_GATE_FLIPPED_ADDER;
+  for (int i = 0; i < inputs - flips; i++)
     if (is_dirty(query->in[i]))
       return i;
-  he_noise of_two[SUM_WORDS], of_three[SUM_WORDS];
+  he_noise of_two[SUM_WORDS], of_three[SUM_WORDS], doubled[SUM_WORDS];
   add(of_two, query->in[0], query->in[1]);
+  if (flips) {
+    add(doubled, query->in[2], query->in[2]);
+    doubled[INHERITED] = deviation_of(doubled[INHERITED]);
+  }
   if (inputs == 3)
-    add(of_three, of_two, query->in[2]);
+    add(of_three, of_two, flips ? doubled : query->in[2]);
   const he_noise *total = inputs == 3 ? of_three : of_two;
   if (variance_of(total) > square(HE_LATTICE_ADDER_BUDGET))
     return noisiest_input(query);
@@ -165,6 +170,7 @@ int he_lattice_noise_of_gate(const he_params *params, he_noise *const out[2],
   case HE_GATE_AND:
   case HE_GATE_HALF_ADDER:
   case HE_GATE_FULL_ADDER:
+  case HE_GATE_FLIPPED_ADDER:
     return plan_adder(out, query);
   case HE_GATE_NOT:
     negate(out[0], query->in[0]);

@@ -73,7 +73,9 @@ static void begin_gate(he_lattice_bit *input, const he_gate_call *call) {
     return;
   }
   add(input, call->in[0], call->in[1]);
-  if (call->gate == HE_GATE_FULL_ADDER)
+  if (he_gate_inputs(call->gate) == 3)
+    add(input, input, call->in[2]);
+  if (call->gate == HE_GATE_FLIPPED_ADDER) /* twice a bit is half the torus, even if it is dirty */
     add(input, input, call->in[2]);
   if (call->gate != HE_GATE_AND)
     memcpy(call->out[0], input, sizeof *input);
