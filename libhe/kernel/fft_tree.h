@@ -153,6 +153,9 @@ typedef struct {
 
 static void run_leaf(const job *work, size_t leaf) {
   const size_t first = leaf * LEAF_VECTORS;
+  if (work->task == HE_FFT_BY_FIXED)
+    for (size_t at = 0; at < LEAF_VECTORS * sizeof(point); at += LINE_BYTES)
+      __builtin_prefetch((const char *)(work->x[1] + first) + at);
   for (unsigned i = 0; i < he_fft_operands(work->task); i++)
     leaf_forward(work->plan, work->x[i] + first, leaf);
   if (work->task == HE_FFT_FORWARD)

@@ -19,7 +19,7 @@ enum {
  * since they look ahead. */
 typedef struct {
   const mp_limb_t *limbs;
-  size_t width;    /* of a row, in limbs; for sums, a multiple of HE_TILE_WIDTH_UNIT */
+  uint32_t width;  /* of a row, in limbs; for sums, a multiple of HE_TILE_WIDTH_UNIT */
   bool prefetches; /* the tiles that follow it */
 } he_tile;
 

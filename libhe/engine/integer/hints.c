@@ -197,10 +197,9 @@ typedef struct {
   he_stream stream;
 } part;
 
-static he_tile tile_at(part *p, size_t block, size_t row) {
-  const size_t width = block_width(p->matrix, block);
-  /* A lone pass reads steadily, and the processor's own prefetching does better. */
-  const bool prefetches = p->count > 1 && p->matrix->rows * p->matrix->width > CACHED_LIMBS;
+static inline he_tile tile_at(part *p, size_t block, size_t row) {
+  const uint32_t width = (uint32_t)block_width(p->matrix, block);
+  const bool prefetches = p->matrix->rows * p->matrix->width > CACHED_LIMBS;
   if (p->matrix->resident)
     return (he_tile){resident_tile(p->matrix, block, row), width, prefetches};
   expand_tile(p->memory, p->memory + TILE_LIMBS, p->matrix, &p->stream, block, row);
@@ -274,7 +273,7 @@ he_status he_batch_weigh(he_batch *batch, const he_matrix *hints, const mp_limb_
   HE_TRY(run_pass(weigh_part, whole, batch->rows / HE_TILE_ROWS));
   /* A window is 2^63 (c y mod 2), so z is its top five bits, rounded. */
   for (size_t i = 0; i < count * batch->rows; i++)
-    batch->weights[i] = (int16_t)((int64_t)(batch->windows[i] + (UINT64_C(1) << 58)) >> 59);
+    batch->weights[i] = (int16_t)((int32_t)((uint32_t)(batch->windows[i] >> 32) + (1 << 26)) >> 27);
   return HE_OK;
 }
 
@@ -298,10 +297,10 @@ static void combine_rows(part *p, size_t block, size_t begin, size_t end) {
   for (size_t row = begin; row < end; row += HE_TILE_ROWS)
     kernels->add_rows(partials, tile_at(p, block, row), weights + row, batch->rows, p->count);
   for (size_t k = 0; k < p->count; k++) {
-    int32_t total_weight = 0;
+    int16_t total_weight = 0; /* it is at least -16 * 2048 */
     for (size_t row = begin; row < end; row++) {
-      HE_VERIFY(abs(weights[k * batch->rows + row]) <= 16);
-      total_weight += weights[k * batch->rows + row];
+      HE_VERIFY(weights[k * batch->rows + row] >= -16 && weights[k * batch->rows + row] < 16);
+      total_weight = (int16_t)(total_weight + weights[k * batch->rows + row]);
     }
     batch->carries[(p->first + k) * batch->blocks + block] +=
         kernels->settle(he_batch_sum(batch, p->first + k) + block * BLOCK_LIMBS,
