@@ -17,7 +17,7 @@ enum {
 /* ---- Butterflies ---- */
 
 INLINE point load(const point *from) {
-  return (point){from->re, from->im};
+  return in_registers((point){from->re, from->im});
 }
 
 typedef enum { FORWARD, BACKWARD } direction;
