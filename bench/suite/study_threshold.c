@@ -97,7 +97,8 @@ bool study_threshold(bench_session *bench) {
                         "rule|time by the plain rule")};
   bench_note(s.table,
              "One thread. The plain rule denoises whatever is over the threshold. Products "
-             "and quotients are of 16 bits, and the other operations of 64.");
+             "and quotients are of 16 bits, and the other operations of 64. The plots leave out "
+             "counts of 0.");
   for (size_t i = 0; i < HE_COUNT_OF(presets); i++) {
     s.preset = presets[i];
     if (!suite_wants_preset(bench, s.preset))

@@ -33,7 +33,7 @@ class Costs(unittest.TestCase):
             for program, counts in programs.items():
                 for preset, most in zip(["paper-1024", "secure-128"], counts):
                     words = ["explain", "--preset", preset, *options, program, "a:i8", "b:u6"]
-                    self.assertLessEqual(study.json(*words)["denoises"], most, words)
+                    self.assertLessEqual(study.json(*words, "--threads=1")["denoises"], most, words)
 
 
 if __name__ == "__main__":

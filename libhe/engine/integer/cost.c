@@ -52,7 +52,7 @@ void he_integer_derive_costs(he_params *params) {
   price_gates(params->gate_cost, shape, model_prices(shape->gamma), bytes <= HE_HINT_BUDGET_BYTES);
   params->gate_denoises[HE_GATE_DENOISE] = params->gate_denoises[HE_GATE_ROTATE] = 1;
   /* A batch shares the fetching of the hints, even from the second-level cache. */
-  params->batch = bytes > HE_HINT_BUDGET_BYTES ? HE_MAX_BATCH : 8;
+  params->batch = bytes > HE_HINT_BUDGET_BYTES ? HE_MAX_BATCH : bytes > CACHED_HINT_BYTES ? 8 : 4;
 }
 
 /* ---- Measuring, on a made-up key that is no larger than toy's ---- */
