@@ -3,12 +3,13 @@
 #define APPS_HE_JOB_H
 
 #include "common/report.h"
+#include "parameters.h"
 #include "pooling.h"
 
 /* Zeroed, it is ready for job_prepare or job_clear. */
 typedef struct {
   program_source source;
-  const char *key_path, *out_path, *checkpoint;
+  const char *key_path, *out_path, *checkpoint, *threshold;
   table_options pooling;
   he_key *key;
   he_program *program;

@@ -16,9 +16,14 @@ static void count_gates(he_counters *counters, const double gates[HE_GATE_KINDS]
                         const he_params *params) {
   for (he_gate gate = 0; gate < HE_GATE_KINDS; gate++)
     counters->figures[HE_DENOISES] += gates[gate] * params->gate_denoises[gate];
-  counters->figures[HE_FULL_ADDERS] += gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER];
+  counters->figures[HE_FULL_ADDERS] +=
+      gates[HE_GATE_FULL_ADDER] + gates[HE_GATE_HALF_ADDER] + gates[HE_GATE_FLIPPED_ADDER];
   counters->figures[HE_AND_GATES] += gates[HE_GATE_AND];
   counters->figures[HE_XOR_GATES] += gates[HE_GATE_XOR] + gates[HE_GATE_MERGE];
+}
+
+static void reach_depth(he_counters *counters, double depth) {
+  counters->figures[HE_DEPTH] = HE_MAX(counters->figures[HE_DEPTH], depth);
 }
 
 void he_counters_add_plan(he_counters *counters, const he_plan *plan, const he_params *params) {
@@ -26,6 +31,7 @@ void he_counters_add_plan(he_counters *counters, const he_plan *plan, const he_p
   for (size_t s = 0; s < plan->step_count; s++)
     gates[plan->steps[s].gate]++;
   count_gates(counters, gates, params);
+  reach_depth(counters, plan->depth);
 }
 
 he_cost *he_cost_new(size_t operators) {
@@ -62,6 +68,7 @@ void he_cost_add_run(he_cost *cost, double total_cost, double longest_chain, uns
   const double shared = total_cost / HE_MIN(threads, (unsigned)omp_get_num_procs());
   cost->elapsed += (double)cost->repeats * HE_MAX(shared, longest_chain);
   need_memory(cost, memory_bytes);
+  reach_depth(&cost->parts[0].counters, plan->depth);
 }
 
 static void add_slice_work(he_cost_part *part, double times, double slice_cost, double products,
@@ -94,6 +101,7 @@ void he_cost_add_cost(he_cost *cost, const he_cost *other, uint64_t times) {
   }
   cost->elapsed += (double)times * other->elapsed;
   need_memory(cost, other->parts[0].counters.figures[HE_MEMORY_BYTES]);
+  reach_depth(&cost->parts[0].counters, other->parts[0].counters.figures[HE_DEPTH]);
 }
 
 double he_cost_denoises(const he_cost *cost, const he_params *params) {

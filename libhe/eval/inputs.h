@@ -38,6 +38,9 @@ static inline bool he_stored_input_is_slot(const he_stored_input *input) {
 }
 
 he_bound he_stored_input_bound(const he_stored_input *input, const he_params *params);
+/* Of each of the circuit's inputs; NULL if memory ran out. Release them with he_free. */
+he_bound *he_stored_input_bounds(const he_stored_input *inputs, const he_circuit *circuit,
+                                 const he_params *params);
 he_status he_plan_for_inputs(he_plan *out, const he_circuit *circuit, const he_stored_input *inputs,
                              const he_params *params, he_error *error);
 

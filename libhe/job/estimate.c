@@ -129,6 +129,7 @@ he_status he_job_count_gates(he_cost **out, const he_partition *partition, he_wo
   he_cost *cost = he_source_new_cost(partition->program->source);
   estimator e = {.machine = {partition->program->params, .cost = cost, .work = work},
                  .rows.bounds_only = true};
+  e.machine.fits_threads = !partition->program->inputs.uses_columns;
   const he_status status = cost ? estimate(&e, partition) : HE_FAIL_MEMORY(&work->error);
   if (status == HE_OK)
     *out = cost;
