@@ -228,7 +228,8 @@ static uint32_t random_function(trial *t, const uint32_t *low, const uint32_t *h
 }
 
 uint32_t trial_table_and_comparison(trial *t, unsigned bits, unsigned outputs) {
-  uint32_t low[MOST_MONOMIALS], high[MOST_MONOMIALS], above[MOST_ENDS] = {0}, equal[MOST_ENDS];
+  uint32_t low[MOST_MONOMIALS] = {0}, high[MOST_MONOMIALS] = {0};
+  uint32_t above[MOST_ENDS] = {0}, equal[MOST_ENDS] = {0};
   make_monomials(t, low, 0, bits / 2);
   make_monomials(t, high, bits / 2, bits / 2);
   for (uint32_t i = 0; i < outputs; i++) {

@@ -91,6 +91,27 @@ START_TEST(shallow_circuits_take_few_primes) {
 }
 END_TEST
 
+START_TEST(the_rough_costs_of_sums_add_up_to_a_dry_run) {
+  const he_params params = tiny_packed_params();
+  he_work work = he_work_default();
+  for (unsigned depth = 2; depth <= 10; depth++) {
+    trial t;
+    declare(&t, &params, HE_PACKED_SLICES_SECRET, 1);
+    he_slice_keep(&t.circuit, trial_chain(&t, depth, true));
+    double rough = 0;
+    for (uint32_t node = 1; node <= depth; node++)
+      rough += he_slice_sum_cost(&params, &t.circuit, node, depth - node);
+    he_machine keyless = {.params = &params, .cost = he_cost_new(0), .work = &work};
+    he_slice_outputs out = {0};
+    ck_assert(he_machine_run_slices(&keyless, &out, &t.circuit, t.inputs, NULL) == HE_OK);
+    ck_assert_double_eq_tol(rough / keyless.cost->elapsed, 1, 0.35);
+    he_cost_free(keyless.cost);
+    outputs_clear(&out);
+    trial_clear(&t);
+  }
+}
+END_TEST
+
 START_TEST(a_table_and_a_comparison_fit_with_any_weight) {
   const he_params params = tiny_packed_params();
   trial t;
@@ -178,6 +199,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, ten_squarings_stay_within_their_bounds);
   tcase_add_test(tests, the_constants_cover_the_model);
   tcase_add_test(tests, shallow_circuits_take_few_primes);
+  tcase_add_test(tests, the_rough_costs_of_sums_add_up_to_a_dry_run);
   tcase_add_test(tests, a_table_and_a_comparison_fit_with_any_weight);
   tcase_add_test(tests, every_circuit_within_the_limits_has_a_plan);
   tcase_add_test(tests, a_secret_over_its_bound_is_drawn_again);

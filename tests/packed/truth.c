@@ -22,7 +22,7 @@ const uint8_t *rig_secret(const rig *r) {
 double largest_at_roots(const double *coefficients) {
   static double complex powers[SLOTS], x[SLOTS];
   for (size_t j = 0; powers[SLOTS - 1] == 0; j++)
-    powers[j] = cexp(CMPLX(0, M_PI * (double)j / SLOTS));
+    powers[j] = cexp(I * M_PI * (double)j / SLOTS);
   for (size_t j = 0; j < SLOTS; j++)
     x[j] = coefficients[j] * powers[j];
   for (size_t half = SLOTS / 2; half > 0; half /= 2)
