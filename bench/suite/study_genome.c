@@ -189,7 +189,8 @@ static bool measure(workplace *place) {
 
 bool study_genome(bench_session *bench) {
   workplace place = {bench, suite_keys_of(bench, "secure-128"),
-                     bench_program_find(bench, "he-genome"), .folder = bench_temporary_folder(bench)};
+                     bench_program_find(bench, "he-genome"),
+                     .folder = bench_temporary_folder(bench)};
   const bool ok = (place.program || BENCH_FAIL(bench, "he-genome must be built beside he-bench")) &&
                   place.keys && place.folder && measure(&place);
   for (size_t i = 0; i < place.file_count; i++) {

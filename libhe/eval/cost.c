@@ -58,6 +58,7 @@ void he_cost_add(he_cost *cost, const he_schedule *schedule, unsigned threads,
     if (step->part > 0 && step->part < cost->part_count)
       cost->parts[step->part].gates[step->gate] += times;
   }
+  reach_depth(&cost->parts[0].counters, plan->depth);
   he_cost_add_run(cost, schedule->total_cost, schedule->longest_chain, threads, memory_bytes);
 }
 
@@ -68,7 +69,6 @@ void he_cost_add_run(he_cost *cost, double total_cost, double longest_chain, uns
   const double shared = total_cost / HE_MIN(threads, (unsigned)omp_get_num_procs());
   cost->elapsed += (double)cost->repeats * HE_MAX(shared, longest_chain);
   need_memory(cost, memory_bytes);
-  reach_depth(&cost->parts[0].counters, plan->depth);
 }
 
 static void add_slice_work(he_cost_part *part, double times, double slice_cost, double products,

@@ -1,6 +1,6 @@
 #include "expr/emit_slices.h"
 
-#include "expr/threshold.h"
+#include "expr/inversion.h"
 #include "shallow/adder.h"
 
 /* Steps under a longer chain than this are left to ordinary gates, to bound the stack. */
@@ -171,12 +171,12 @@ static bool by_table(he_slice_emitter *e, he_shallow_word *out, uint32_t step) {
 
 /* ---- Conditions --------------------------------------------------------------------------- */
 
-static bool by_threshold(he_slice_emitter *e, he_literal_bit *out, uint32_t less,
+static bool by_inversion(he_slice_emitter *e, he_literal_bit *out, uint32_t less,
                          he_literal_bit gate) {
-  he_threshold found;
-  int64_t *entries = he_threshold_may_exist(&e->tabulator, less) ? new_entries(e) : NULL;
+  he_inversion found;
+  int64_t *entries = he_inversion_may_exist(&e->tabulator, less) ? new_entries(e) : NULL;
   const bool exists =
-      entries && succeeded(e, he_threshold_find(&found, entries, &e->tabulator, less));
+      entries && succeeded(e, he_inversion_find(&found, entries, &e->tabulator, less));
   if (exists) {
     const he_shallow_word leaf = he_slices_binary(e, found.leaf);
     const he_shallow_word threshold = look_up(e, &found.support, entries, found.width);
@@ -229,7 +229,7 @@ static he_literal_bit compare_magnitude(he_slice_emitter *e, uint32_t x, uint32_
 static he_literal_bit less(he_slice_emitter *e, uint32_t index, he_literal_bit gate) {
   const uint32_t x = e->graph->steps[index].operands[0], y = e->graph->steps[index].operands[1];
   he_literal_bit bit;
-  if (by_threshold(e, &bit, index, gate))
+  if (by_inversion(e, &bit, index, gate))
     return bit;
   if ((he_graph_is_constant(e->graph, x) && is_magnitude(e, y)) ||
       (he_graph_is_constant(e->graph, y) && is_magnitude(e, x)))

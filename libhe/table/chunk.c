@@ -110,7 +110,7 @@ uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing) {
   const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
   const double block_bytes = (double)he_schema_row_bits(schema) * bit_bytes;
   uint32_t blocks = he_packing_is_sliced(packing) ? he_packed_chunk_blocks(block_bytes)
-                                                        : he_chunk_blocks(params, block_bytes);
+                                                  : he_chunk_blocks(params, block_bytes);
   for (size_t i = 0; i < schema->column_count; i++)
     if (schema->columns[i].type.kind == HE_TEXT)
       blocks = HE_MIN(blocks, TEXT_CHUNK_BLOCKS);

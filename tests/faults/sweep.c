@@ -234,8 +234,8 @@ static he_status store_long_table(handles *d) {
 
 /* Each answers 7. */
 static he_status (*const scenarios[SCENARIO_COUNT])(handles *) = {
-    make_keys, operate_and_store, run_program,         run_bristol, fold_rows,
-    map_rows,  estimate_rows,     store_typed_columns, rank_rows,   weigh_rows, store_long_table};
+    make_keys,     operate_and_store,   run_program, run_bristol, fold_rows,       map_rows,
+    estimate_rows, store_typed_columns, rank_rows,   weigh_rows,  store_long_table};
 
 static he_status attempt(handles *d, int scenario) {
   d->ev = he_evaluator_new();

@@ -1,4 +1,4 @@
-#include "expr/threshold.h"
+#include "expr/inversion.h"
 
 static he_support side_support(const he_tabulator *t, uint32_t less, unsigned side) {
   return he_support_as_operand(t, t->graph->steps[less].operands[side]);
@@ -10,7 +10,7 @@ static bool may_invert(const he_tabulator *t, uint32_t less, unsigned side) {
          own.levels > 0;
 }
 
-bool he_threshold_may_exist(const he_tabulator *t, uint32_t less) {
+bool he_inversion_may_exist(const he_tabulator *t, uint32_t less) {
   return may_invert(t, less, 0) || may_invert(t, less, 1);
 }
 
@@ -38,7 +38,7 @@ static int64_t least_reaching(const curve *f, int64_t value, bool passes) {
   return low;
 }
 
-static he_status invert(he_threshold *out, int64_t *entries, int64_t *own_entries, he_tabulator *t,
+static he_status invert(he_inversion *out, int64_t *entries, int64_t *own_entries, he_tabulator *t,
                         uint32_t less, unsigned side) {
   const uint32_t *sides = t->graph->steps[less].operands;
   const he_support own = side_support(t, less, side);
@@ -49,7 +49,7 @@ static he_status invert(he_threshold *out, int64_t *entries, int64_t *own_entrie
   for (int64_t x = f.low; x < f.high; x++)
     if (value_at(&f, x) > value_at(&f, x + 1))
       return HE_ERR_LIMIT;
-  *out = (he_threshold){own.leaves[0],
+  *out = (he_inversion){own.leaves[0],
                         side_support(t, less, !side),
                         {(uint16_t)(own.bits + 1), he_type_is_signed(range)},
                         side == 1};
@@ -60,7 +60,7 @@ static he_status invert(he_threshold *out, int64_t *entries, int64_t *own_entrie
 }
 
 /* The table is over the other side, so the wider side is tried first. */
-he_status he_threshold_find(he_threshold *out, int64_t *entries, he_tabulator *t, uint32_t less) {
+he_status he_inversion_find(he_inversion *out, int64_t *entries, he_tabulator *t, uint32_t less) {
   int64_t *own_entries = he_alloc(1 << HE_TABLE_MOST_BITS, sizeof *own_entries);
   he_status status = own_entries ? HE_ERR_LIMIT : HE_ERR_MEMORY;
   const unsigned first = side_support(t, less, 1).bits > side_support(t, less, 0).bits;
