@@ -1,18 +1,10 @@
 /* The rows' program, cut in two: as much as is shallow enough runs on slices, and the rest runs on
- * ordinary bits, row by row. Reading a slot costs far less than a gate, so the cut is as late as it
- * can be. */
+ * ordinary bits, row by row. */
 #ifndef HE_EXPR_CUT_H
 #define HE_EXPR_CUT_H
 
 #include "circuit/slices.h"
 #include "expr/expr.h"
-
-/* An input of the rows' circuit that is a stored bit. */
-typedef struct {
-  double noise; /* of its slices; infinite if it is in none */
-  bool is_single;
-  bool has_later_rows; /* in the spare slots of a block */
-} he_cut_input;
 
 /* A sum over rows that needs no gate for any row. */
 typedef struct {
@@ -41,9 +33,6 @@ typedef struct {
   he_circuit *rest;
 } he_cut;
 
-/* `pass` is `whole`, or one of its earlier ones. Clear `out` even after a failure. */
-he_status he_cut_make(he_cut *out, const he_lowered *whole, const he_lowered *pass,
-                      const he_cut_input *inputs, const he_params *params, he_error *error);
 void he_cut_clear(he_cut *cut);
 
 /* Whether the slices give all of this result. */

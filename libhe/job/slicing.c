@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "eval/slice_run.h"
+#include "expr/cutter.h"
 #include "job/groups.h"
 #include "job/piece_rows.h"
 

@@ -76,6 +76,7 @@ BY_STATUS: dict[int, type[Error]] = {
     lib.HE_ERR_CANCELLED: CancelledError,
     lib.HE_ERR_SYSTEM: CryptoError,
     lib.HE_ERR_NA: NAError,
+    lib.HE_ERR_NOISE: Error,  # only of the laboratory, which this package leaves out
 }
 
 

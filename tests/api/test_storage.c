@@ -152,7 +152,7 @@ START_TEST(claims_behind_good_checksums_are_checked) {
                 {COLUMNS + 13, 1, '4', "length"},
                 {COLUMNS + 16, 1, 8, "length"},
                 {COLUMNS + 16, 1, 5, "length"},
-                {COLUMNS + 18, 1, 5, "unknown kind"},
+                {COLUMNS + 18, 1, 99, "unknown kind"},
                 {COLUMNS + 18, 1, HE_BOOL, "does not fit its kind"},
                 {COLUMNS + 18, 1, HE_CATEGORY, "not a list"},
                 {CHUNK, 4, 255, "length"},

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/packed/noise.h"
-#include "expr/cut.h"
+#include "expr/cutter.h"
 #include "generator.h"
 
 typedef struct {

@@ -238,5 +238,6 @@ def test_sealed_texts_come_back_as_texts(keys):
 
 def test_the_text_na_is_a_group_apart_from_the_missing_one(keys, server):
     table = keys.secret.encrypt({"region": ["NA", "NA", None]}, {"region": "{NA,EU}"})
-    result = keys.secret.decrypt(server.run("n = countif(1)", table, by="region"), as_dict=True)
+    counted = server.run("n = countif(isna(region) || 1)", table, by="region")
+    result = keys.secret.decrypt(counted, as_dict=True)
     assert dict(zip(result["region"], result["n"])) == {"EU": 0, "NA": 2, None: 1}
