@@ -16,9 +16,9 @@ class Day(unittest.TestCase):
         program = "d = rr - prev; sqrt(mean(d*d)), countif(abs(d) > 50)"
         self.assertEqual(study.result(program, "t.he"), [["55.7491", "21561"]])
 
-    def test_the_secure_mean_takes_at_most_2000_denoises(self):
+    def test_the_compact_mean_takes_at_most_2000_denoises(self):
         study = Study("secure-128")
-        study.encrypt("t.he", DAY, ["rr:0..2047"])
+        study.encrypt("t.he", DAY, ["rr:0..2047"], "--compact")
         self.assertLessEqual(study.run("mean(rr)", "t.he")["denoises"], 2000)
         beats = [Fraction(line) for line in DAY.read_text().split()]
         self.assertEqual(study.decrypt(), [[exact.printed(exact.mean(beats), 4)]])
