@@ -53,8 +53,16 @@ static void add_or_subtract(division *d, he_wire *window, size_t width) {
   he_circuit *circuit = d->builder->circuit;
   const he_wire flip = he_circuit_xor(circuit, d->subtract, d->y_sign);
   const he_wire y_is_odd = he_view_at(d->y, 0);
-  he_wire carry = he_wire_select(d->builder, y_is_odd, window[0], flip);
-  window[0] = he_circuit_xor(circuit, window[0], y_is_odd);
+  he_wire carry;
+  if (he_and_costs_denoise(d->builder) && width > 1) {
+    /* The half adder's sum needs no denoise before the next step reads it. */
+    he_circuit_adder(circuit, &window[0], &carry, window[0], y_is_odd, HE_ZERO);
+    carry = he_circuit_merge(circuit, carry,
+                             he_circuit_and(circuit, he_circuit_not(circuit, y_is_odd), flip));
+  } else {
+    carry = he_wire_select(d->builder, y_is_odd, window[0], flip);
+    window[0] = he_circuit_xor(circuit, window[0], y_is_odd);
+  }
   for (size_t i = 1; i < width; i++) {
     const he_wire significant = he_circuit_xor(circuit, he_view_at(d->y, i), d->y_sign);
     const he_wire addend = he_circuit_xor(circuit, significant, d->subtract);

@@ -1,11 +1,15 @@
 #include "expr/rounding.h"
 
-/* The floor of x >= 0, or with `below` the greatest integer under it. Its bounds say how many steps
- * the long division needs. */
-static uint32_t floor_of_magnitude(he_graph *graph, he_fraction x, uint32_t below) {
+/* The floor of x >= 0, or with `below` the greatest integer under it. With `to_nearest`, half the
+ * denominator is added first. Its bounds say how many steps the long division needs. */
+static uint32_t floor_of_magnitude(he_graph *graph, he_fraction x, uint32_t below,
+                                   bool to_nearest) {
   const he_bounds bounds = he_fraction_bounds(graph, x);
-  const double most = he_up(bounds.high + bounds.error);
+  const double most = he_up(he_up(bounds.high + bounds.error) + (to_nearest ? 0.5 : 0));
   x = he_fraction_expanded(graph, x);
+  if (to_nearest)
+    x.numerator =
+        he_graph_binary(graph, HE_GRAPH_ADD, x.numerator, he_graph_shift(graph, x.denominator, -1));
   uint32_t dividend = he_graph_binary(graph, HE_GRAPH_SUBTRACT, x.numerator, below);
   /* It is negative only where the value is NA. */
   if (mpz_sgn(he_graph_low(graph, dividend)) < 0)
@@ -15,7 +19,17 @@ static uint32_t floor_of_magnitude(he_graph *graph, he_fraction x, uint32_t belo
   return he_graph_short_quotient(graph, dividend, x.denominator, bits);
 }
 
-/* The floor of a root is that of the root of the floor, and x rounds as floor(2x) + 1 halves. */
+/* The floor of a root is that of the root of the floor, and r rounds as floor(2r) + 1 halves. */
+static uint32_t root_of_magnitude(he_graph *graph, he_fraction x, uint32_t below, bool to_nearest) {
+  if (to_nearest)
+    x = he_fraction_scaled(graph, x, 2, 2);
+  const uint32_t root =
+      he_graph_unary(graph, HE_GRAPH_SQRT, floor_of_magnitude(graph, x, below, false));
+  return to_nearest
+             ? he_graph_shift(graph, he_graph_binary(graph, HE_GRAPH_ADD, root, HE_GRAPH_ONE), -1)
+             : root;
+}
+
 static uint32_t round_computed(he_graph *graph, he_fraction x, bool root, he_rounding rounding,
                                double nudge) {
   const uint32_t negative = he_fraction_is_negative(graph, x);
@@ -23,13 +37,8 @@ static uint32_t round_computed(he_graph *graph, he_fraction x, bool root, he_rou
   he_fraction size = he_fraction_abs(graph, x);
   if (nudge > 0)
     size = he_fraction_sum(graph, size, he_fraction_about(graph, nudge));
-  if (rounding == HE_TO_NEAREST)
-    size = he_fraction_scaled(graph, size, 2, root ? 2 : 1);
-  uint32_t whole = floor_of_magnitude(graph, size, below);
-  if (root)
-    whole = he_graph_unary(graph, HE_GRAPH_SQRT, whole);
-  if (rounding == HE_TO_NEAREST)
-    whole = he_graph_shift(graph, he_graph_binary(graph, HE_GRAPH_ADD, whole, HE_GRAPH_ONE), -1);
+  const uint32_t whole = (root ? root_of_magnitude : floor_of_magnitude)(graph, size, below,
+                                                                         rounding == HE_TO_NEAREST);
   const uint32_t opposite = rounding == HE_DOWNWARD
                                 ? he_graph_unary(graph, HE_GRAPH_COMPLEMENT, whole)
                                 : he_graph_binary(graph, HE_GRAPH_SUBTRACT, HE_GRAPH_ZERO, whole);

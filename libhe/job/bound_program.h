@@ -17,7 +17,8 @@ typedef struct {
   bool counts_values; /* some result does */
   /* One pass: the last, unless job/pass has made this for another. */
   size_t pass;
-  he_lowered rows; /* borrowed from `whole` */
+  he_lowered rows;       /* borrowed from `whole` */
+  bool has_large_shares; /* so job/merge_tree lets none wait */
   he_counted_sums counted;
   he_carried carried;
 

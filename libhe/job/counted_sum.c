@@ -38,22 +38,19 @@ static int fixed_bit(const he_type *type, size_t bit) {
   return fixed;
 }
 
-/* A table may store a column in fewer bits than the pooled type has. Its sign then stands for
- * several, and must be counted once. It may also lack the NA bit, which is then 0. */
+/* A sign that stands for several pooled bits is counted once, with the sum of their weights. */
 static bool add_column_bit(he_counted_sum *sum, he_stored_column stored, const he_type *pooled,
                            he_weighted_bit term) {
   const he_type *type = &stored.column->type;
-  const uint32_t bits = (uint32_t)he_type_bits(type);
-  const bool is_na_bit = term.bit == he_type_bits(pooled);
-  const int fixed = is_na_bit ? -type->nullable : fixed_bit(type, term.bit);
+  const uint32_t bit = he_stored_bit_of(type, pooled, term.bit);
+  const int fixed = bit == HE_ABSENT ? 0 : bit == he_type_bits(type) ? -1 : fixed_bit(type, bit);
   if (fixed == 1)
     mpz_add(sum->columns->constant, sum->columns->constant, term.weight);
   if (fixed >= 0)
     return true;
   const bool is_alike = sum->columns->count == 0 || sum->packing == stored.summary->packing;
   sum->packing = is_alike ? stored.summary->packing : HE_PACKED_WHOLE;
-  return he_linear_form_add(sum->columns, term.input, is_na_bit ? bits : HE_MIN(term.bit, bits - 1),
-                            term.weight);
+  return he_linear_form_add(sum->columns, term.input, bit, term.weight);
 }
 
 /* The ports follow the stored bits, and no tally can count them. */

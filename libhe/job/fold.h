@@ -8,7 +8,8 @@
 /* The fold of some blocks, slot by slot. Its type is he_fold_block_type's. */
 typedef struct {
   uint64_t blocks;
-  unsigned level; /* how many merges lie behind it */
+  unsigned level; /* how many whole merges lie behind it */
+  unsigned added; /* how many more of that level a running partial has taken in */
   he_owned_bits run;
 } he_partial;
 

@@ -206,6 +206,13 @@ he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table,
   return find_column(he_pool_beside(&inputs->pool, table, found->beside), found->name);
 }
 
+uint32_t he_stored_bit_of(const he_type *stored, const he_type *pooled, size_t bit) {
+  const size_t bits = he_type_bits(stored);
+  if (bit == he_type_bits(pooled))
+    return stored->nullable ? (uint32_t)bits : HE_ABSENT;
+  return bit < bits || he_type_is_signed(stored) ? (uint32_t)HE_MIN(bit, bits - 1) : HE_ABSENT;
+}
+
 void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
                                 he_word *words) {
   for (size_t i = 0; i < inputs->input_count; i++)

@@ -54,6 +54,10 @@ typedef struct {
 
 he_stored_column he_job_inputs_column(const he_job_inputs *inputs, size_t table, size_t input);
 
+/* A table may store a column in fewer bits than the pooled type has, and with no NA bit. Gives the
+ * stored bit that a pooled one is, which for several may be the sign, or HE_ABSENT if it is 0. */
+uint32_t he_stored_bit_of(const he_type *stored, const he_type *pooled, size_t bit);
+
 /* Sets words[i] for each input i that is a single value. */
 void he_job_inputs_load_singles(const he_job_inputs *inputs, he_bound_circuit *bound,
                                 he_word *words);

@@ -63,16 +63,18 @@ void he_merge_tree_total(he_bound_circuit *bound, he_word *out, const he_merge_t
   he_word_clear(&by_slot);
 }
 
-he_status he_partials_merge(const he_merger *merger, he_partial *out, const he_partial *partials) {
+static he_status merge_at_once(const he_merger *merger, he_partial *out, const he_partial *partials,
+                               size_t count) {
   he_machine *machine = merger->machine;
   he_bound_circuit bound;
   he_word merged;
   he_word_init(&merged);
-  *out = (he_partial){.level = partials->level + 1};
+  *out = (he_partial){.level = partials->level, .added = partials->added + (unsigned)count - 1};
+  if (out->added + 1 == he_merge_width(merger->program, out->level))
+    *out = (he_partial){.level = out->level + 1};
   he_status status = he_bound_circuit_init(&bound, machine->params, &machine->work->error);
   if (status == HE_OK) {
-    out->blocks =
-        fold_partials(&bound, &merged, merger->result, partials, he_merge_width(partials->level));
+    out->blocks = fold_partials(&bound, &merged, merger->result, partials, count);
     status = he_bound_circuit_compute(&bound, machine, &out->run, &merged);
   }
   he_word_clear(&merged);
@@ -80,21 +82,35 @@ he_status he_partials_merge(const he_merger *merger, he_partial *out, const he_p
   return status;
 }
 
-static bool can_merge(const he_merge_tree *tree, unsigned level) {
-  const size_t width = he_merge_width(level);
-  return tree->waiting_count >= width && tree->waiting[tree->waiting_count - width].level == level;
+static size_t merged_at_once(const he_merger *merger, unsigned level) {
+  return merger->program->has_large_shares ? 2 : he_merge_width(merger->program, level);
+}
+
+he_status he_partials_merge(const he_merger *merger, he_partial *out, const he_partial *partials) {
+  size_t next = merged_at_once(merger, partials->level);
+  he_status status = merge_at_once(merger, out, partials, next);
+  while (status == HE_OK && out->level == partials->level) {
+    he_partial pair[] = {*out, partials[next++]};
+    status = merge_at_once(merger, out, pair, HE_COUNT_OF(pair));
+    he_buffer_clear(&pair->run.stored);
+  }
+  return status;
 }
 
 static void hold(const he_merger *merger, const he_partial *partial, double copies) {
   he_held_add(merger->held, copies * he_partial_bytes(partial, merger->machine->params));
 }
 
-static he_status carry(const he_merger *merger, unsigned level) {
+/* Merges the last partials that wait, for as long as enough of them have one level. */
+static he_status carry(const he_merger *merger) {
   he_merge_tree *tree = merger->tree;
-  for (; can_merge(tree, level); level++) {
-    const size_t first = tree->waiting_count - he_merge_width(level);
+  for (;;) {
+    const unsigned level = tree->waiting[tree->waiting_count - 1].level;
+    const size_t count = merged_at_once(merger, level), first = tree->waiting_count - count;
+    if (tree->waiting_count < count || tree->waiting[first].level != level)
+      return HE_OK;
     he_partial merged;
-    const he_status status = he_partials_merge(merger, &merged, &tree->waiting[first]);
+    const he_status status = merge_at_once(merger, &merged, &tree->waiting[first], count);
     if (status != HE_OK) {
       he_buffer_clear(&merged.run.stored);
       return status;
@@ -106,7 +122,6 @@ static he_status carry(const he_merger *merger, unsigned level) {
     tree->waiting[tree->waiting_count++] = merged;
     hold(merger, &merged, 1);
   }
-  return HE_OK;
 }
 
 he_status he_merge_tree_add(const he_merger *merger, const he_partial *partial) {
@@ -121,7 +136,7 @@ he_status he_merge_tree_add(const he_merger *merger, const he_partial *partial) 
   *copy = (he_partial){.blocks = partial->blocks, .level = partial->level};
   HE_TRY(he_bits_copy(&copy->run, &partial->run.bits, merger->machine->params, error));
   hold(merger, copy, 1);
-  return carry(merger, partial->level);
+  return carry(merger);
 }
 
 static he_status read_out(const he_merger *merger, he_partial *out) {
@@ -158,9 +173,7 @@ he_status he_merge_tree_add_share(const he_merger *merger, const he_share *share
   merger->tree->rows += share->rows;
   if (share->counts.rows > 0)
     return add_made(merger, &full, he_merge_tree_add_counts(merger, &full, &share->counts));
-  he_partial partial = share->partial;
-  partial.level = he_share_level(merger->program);
-  return partial.blocks > 0 ? he_merge_tree_add(merger, &partial) : HE_OK;
+  return share->partial.blocks > 0 ? he_merge_tree_add(merger, &share->partial) : HE_OK;
 }
 
 he_status he_merge_tree_finish(const he_merger *merger) {

@@ -8,16 +8,12 @@
 #include "job/piece_result.h"
 
 /* One adder tree over eight partials keeps threads busier than a ripple for each. Merges of merges
- * are rare, and go in pairs so that few wait. */
-enum { HE_WIDEST_MERGE = 8 };
+ * are rare, and go in pairs so that few wait. Large shares cannot wait at all: each is added to a
+ * running partial, and 32 of them, a million packed rows, make one of the next level. */
+enum { HE_SHARES_IN_A_MERGE = 8, HE_WIDEST_MERGE = 32 };
 
-static inline size_t he_merge_width(unsigned level) {
-  return level == 0 ? HE_WIDEST_MERGE : 2;
-}
-
-/* A count of each value makes a share so large that only pairs of them may wait. */
-static inline unsigned he_share_level(const he_bound_program *program) {
-  return program->counts_values;
+static inline size_t he_merge_width(const he_bound_program *program, unsigned level) {
+  return program->has_large_shares ? HE_WIDEST_MERGE : level == 0 ? HE_SHARES_IN_A_MERGE : 2;
 }
 
 /* Starts zeroed. */

@@ -1,80 +1,16 @@
 #include "job/partition.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/endian.h"
 #include "base/memory.h"
+#include "job/row_prices.h"
 
 /* A piece is what a kill can lose and what machines share out, so it is kept to about this much
  * work, by gate_cost. Folding pays only over several blocks, so it has at least those. */
 static const double PIECE_SECONDS = 20;
 enum { PIECE_LEAST_BLOCKS = 8, PIECE_MOST_GATES = 1 << 17, MOST_PIECES = 1 << 24 };
-
-/* Of one row, by gate_cost. */
-typedef struct {
-  double gates, reads; /* the second is for packed rows alone */
-} row_price;
-
-static he_status price_circuit(row_price *price, const he_circuit *circuit, const he_params *params,
-                               he_error *error) {
-  he_plan plan = {0};
-  HE_TRY(he_plan_make(&plan, circuit, params, NULL, error));
-  for (size_t s = 0; s < plan.step_count; s++) {
-    price->gates += params->gate_cost[plan.steps[s].gate];
-    price->reads += plan.steps[s].gate == HE_GATE_INPUT ? params->slices.hand_over_cost : 0;
-  }
-  he_plan_clear(&plan);
-  return HE_OK;
-}
-
-/* The last pass's prices decide the size of a piece. The others are for all passes together. */
-typedef struct {
-  row_price row, rest;
-  double saved_per_row; /* by the slices */
-  double block, total_bit;
-  bool has_totals, has_rest;
-} prices;
-
-static he_status price_cut(prices *out, const he_bound_program *program, size_t pass,
-                           he_error *error) {
-  const he_params *params = program->params;
-  const he_lowered *lowered = he_lowered_pass(&program->whole, pass);
-  const he_cut *cut = &program->cuts[pass];
-  const double adder = params->gate_cost[HE_GATE_FULL_ADDER];
-  row_price whole = {0};
-  out->rest = whole;
-  HE_TRY(price_circuit(&whole, lowered->circuit, params, error));
-  if (cut->rest)
-    HE_TRY(price_circuit(&out->rest, cut->rest, params, error));
-  out->saved_per_row += whole.gates + whole.reads - out->rest.gates - out->rest.reads;
-  out->block += cut->seconds;
-  out->has_rest = out->has_rest || cut->rest;
-  for (size_t r = 0; r < lowered->result_count; r++) {
-    out->has_totals = out->has_totals || he_cut_gives(cut, &lowered->results[r], r);
-    if (!cut->sums[r].totalled)
-      continue;
-    out->saved_per_row += (double)he_type_bits(&lowered->results[r].type) * adder;
-    out->total_bit +=
-        (double)cut->sums[r].totalled->count * (2 * adder + params->slices.hand_over_cost);
-  }
-  return HE_OK;
-}
-
-static he_status price(prices *out, const he_bound_program *program, he_error *error) {
-  for (size_t pass = 0; program->cuts && pass <= program->whole.earlier_count; pass++)
-    HE_TRY(price_cut(out, program, pass, error));
-  return price_circuit(&out->row, program->rows.circuit, program->params, error);
-}
-
-/* Results that are slices are also far smaller, so they are worth a little time. */
-static bool slices_pay(const he_bound_program *program, const prices *p, he_piece rows) {
-  const double blocks = he_blocks_for(rows.rows, program->params->slices.slots);
-  return program->counts_values ||
-         (!program->folds && !p->has_rest && rows.rows > HE_CHUNK_MAX_BLOCKS) ||
-         blocks * p->block + p->total_bit * log2(rows.rows + 1.0) < rows.rows * p->saved_per_row;
-}
 
 static uint32_t blocks_per_piece(const he_bound_program *program, he_piece rows, double seconds) {
   const he_params *params = program->params;
@@ -139,8 +75,8 @@ static he_status find_rows(he_piece *out, const he_pool *pool, uint32_t table, u
 }
 
 /* `span` has the rows, one to a block. */
-static he_status add_sliced_spans(he_partition *partition, he_chunk_span span, const prices *p,
-                                  he_error *error) {
+static he_status add_sliced_spans(he_partition *partition, he_chunk_span span,
+                                  const he_row_prices *p, he_error *error) {
   const he_bound_program *program = partition->program;
   he_piece *rows = &span.first_chunk;
   if (p->has_totals) {
@@ -151,16 +87,16 @@ static he_status add_sliced_spans(he_partition *partition, he_chunk_span span, c
   }
   rows->kind = HE_PIECE_OF_REST;
   rows->sliced_rows = rows->rows;
-  const uint32_t most_blocks = blocks_per_piece(program, *rows, p->rest.gates);
+  const uint32_t most_blocks = blocks_per_piece(program, *rows, p->rest);
   return p->has_rest ? add_span(partition, span, most_blocks, error) : HE_OK;
 }
 
-static he_status cut_table(he_partition *partition, uint32_t index, const prices *p,
+static he_status cut_table(he_partition *partition, uint32_t index, const he_row_prices *p,
                            he_error *error) {
   const he_bound_program *program = partition->program;
   const he_pool *pool = &program->inputs.pool;
   const he_table *table = pool->stacked[index];
-  const uint32_t most_blocks = blocks_per_piece(program, (he_piece){.table = index}, p->row.gates);
+  const uint32_t most_blocks = blocks_per_piece(program, (he_piece){.table = index}, p->row);
   for (uint32_t row = 0; row < table->rows;) {
     he_chunk_span span = {.chunks = 1};
     he_piece *rows = &span.first_chunk;
@@ -168,7 +104,8 @@ static he_status cut_table(he_partition *partition, uint32_t index, const prices
     if (table->is_sketch && pool->joined_count == 0)
       span.chunks = (uint32_t)(table->rows - row) / rows->rows;
     row += span.chunks * rows->rows;
-    if (rows->kind == HE_PIECE_OF_SLICES && program->cuts && slices_pay(program, p, *rows)) {
+    if (rows->kind == HE_PIECE_OF_SLICES && program->cuts &&
+        he_slices_pay(program, p, rows->rows)) {
       HE_TRY(add_sliced_spans(partition, span, p, error));
       continue;
     }
@@ -179,8 +116,8 @@ static he_status cut_table(he_partition *partition, uint32_t index, const prices
 }
 
 static he_status cut_rows(he_partition *partition, he_error *error) {
-  prices p = {0};
-  HE_TRY(price(&p, partition->program, error));
+  he_row_prices p;
+  HE_TRY(he_row_prices_find(&p, partition->program, error));
   for (uint32_t t = 0; t < partition->program->inputs.pool.stacked_count; t++)
     HE_TRY(cut_table(partition, t, &p, error));
   if (partition->piece_count > MOST_PIECES)

@@ -18,7 +18,8 @@ static he_status add_cycle(const he_merger *merger, cycle c);
 /* The merges of a cycle are a cycle of the same period, so each is costed once. */
 static he_status add_merges(const he_merger *merger, cycle c, uint64_t merges) {
   he_machine *machine = merger->machine;
-  const size_t width = he_merge_width(c.partials->level), period = HE_MIN(c.period, merges);
+  const size_t width = he_merge_width(merger->program, c.partials->level);
+  const size_t period = HE_MIN(c.period, merges);
   he_partial *merged = he_alloc(period, sizeof *merged);
   he_status status = merged ? HE_OK : HE_FAIL_MEMORY(&machine->work->error);
   for (size_t i = 0; status == HE_OK && i < period; i++) {
@@ -29,11 +30,15 @@ static he_status add_merges(const he_merger *merger, cycle c, uint64_t merges) {
     status = he_partials_merge(merger, &merged[i], inputs);
     machine->cost->repeats = 1;
   }
-  const double waiting_bytes = (double)width * he_partial_bytes(c.partials, machine->params);
-  he_held_add(merger->held, waiting_bytes);
-  if (status == HE_OK)
+  if (status == HE_OK) {
+    const double waiting_bytes =
+        merger->program->has_large_shares
+            ? he_partial_bytes(merged, machine->params)
+            : (double)width * he_partial_bytes(c.partials, machine->params);
+    he_held_add(merger->held, waiting_bytes);
     status = add_cycle(merger, (cycle){merged, period, 0, merges});
-  he_held_add(merger->held, -waiting_bytes);
+    he_held_add(merger->held, -waiting_bytes);
+  }
   he_partials_free(merged, period);
   return status;
 }
@@ -46,10 +51,11 @@ static he_status add_cycle(const he_merger *merger, cycle c) {
   const unsigned level = c.partials->level;
   while (c.next < c.length && waits_at(merger->tree, level))
     HE_TRY(he_merge_tree_add(merger, take(&c)));
-  const uint64_t merges = (c.length - c.next) / he_merge_width(level);
+  const uint64_t width = he_merge_width(merger->program, level);
+  const uint64_t merges = (c.length - c.next) / width;
   if (merges > 0)
     HE_TRY(add_merges(merger, c, merges));
-  for (c.next += merges * he_merge_width(level); c.next < c.length;)
+  for (c.next += merges * width; c.next < c.length;)
     HE_TRY(he_merge_tree_add(merger, take(&c)));
   return HE_OK;
 }
@@ -71,7 +77,7 @@ static he_status collect_partials(const he_merger *merger, share_cycle *c, uint6
     if (!he_reserve(&c->partials, &c->partial_capacity, c->partial_count + 1, sizeof(he_partial)))
       return HE_FAIL_MEMORY(error);
     he_partial *made = &c->partials[c->partial_count++];
-    *made = (he_partial){.blocks = share->partial.blocks, .level = he_share_level(merger->program)};
+    *made = (he_partial){.blocks = share->partial.blocks};
     if (share->counts.rows > 0)
       HE_TRY(he_merge_tree_add_counts(merger, made, &share->counts));
     else if (made->blocks > 0)

@@ -33,8 +33,7 @@ static void copy_mask(he_sliced_blocks *blocks, uint32_t block, size_t number) {
                  !facts->missing[(number - facts->bit_count) * rows->rows + first + slot];
 }
 
-/* A table may store a column in fewer bits than the pooled type has, and with no NA bit. The run is
- * NULL for a bit that is then 0, and for one that is in no slice. */
+/* The run is NULL for a bit that this table does not store, and for one that is in no slice. */
 static he_slice_input find_bit(const he_sliced_blocks *blocks, size_t input, uint32_t block,
                                size_t bit) {
   const he_job_input *pooled = &blocks->program->inputs.inputs[input];
@@ -43,13 +42,11 @@ static he_slice_input find_bit(const he_sliced_blocks *blocks, size_t input, uin
     return (he_slice_input){
         he_packing_is_sliced(pooled->cells->bits.packed.packing) ? &pooled->cells->bits : NULL,
         (uint32_t)bit};
-  const he_type *stored = &column->column->type;
-  const size_t bits = he_type_bits(stored);
-  const bool is_na = bit == he_type_bits(&pooled->type);
-  const bool is_stored = is_na ? stored->nullable : bit < bits || he_type_is_signed(stored);
-  return (he_slice_input){is_stored ? &column->cells->bits : NULL,
-                          (uint32_t)(he_piece_first_bit(blocks->rows, column, block) +
-                                     (is_na ? bits : HE_MIN(bit, bits - 1)))};
+  const uint32_t stored = he_stored_bit_of(&column->column->type, &pooled->type, bit);
+  if (stored == HE_ABSENT)
+    return (he_slice_input){0};
+  return (he_slice_input){&column->cells->bits,
+                          (uint32_t)he_piece_first_bit(blocks->rows, column, block) + stored};
 }
 
 static void list_inputs(he_sliced_blocks *blocks, uint32_t block) {

@@ -130,7 +130,7 @@ static he_status count_shares(double *shares, he_groups *groups, he_piece_rows *
   return HE_OK;
 }
 
-/* Each doubling of a group's shares makes one more set of counts wait to be merged. */
+/* A group holds the counts of the piece in hand, and a running set for each level of its merges. */
 static he_status allow_counts(he_bound_program *program, he_error *error) {
   const he_pool *pool = &program->inputs.pool;
   he_groups groups = {.program = program};
@@ -141,7 +141,8 @@ static he_status allow_counts(he_bound_program *program, he_error *error) {
     status = count_shares(&shares, &groups, &rows, t, error);
   const double group_count = (double)HE_MAX(groups.count, 1);
   const double bits = log2((double)pool->rows / group_count + 1) + 1;
-  const double sets = group_count * (2 + log2(shares / group_count));
+  const double levels = floor(log2(fmax(shares / group_count, 1)) / log2(HE_WIDEST_MERGE)) + 1;
+  const double sets = group_count * (1 + levels);
   program->setting.share_rows = (double)pool->rows / shares;
   program->setting.most_counts = COUNTS_BYTES / (sets * bits * (double)program->params->bit_bytes);
   he_piece_rows_clear(&rows);

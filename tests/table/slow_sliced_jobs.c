@@ -42,6 +42,25 @@ START_TEST(packed_and_compact_tables_pool) {
 }
 END_TEST
 
+/* Two running partials fill up, and a third is left. */
+START_TEST(counts_of_values_are_merged_over_many_tables) {
+  enum { TABLES = 67, ROWS = 40 };
+  static const char text[] = "median(y), quantile(y, 0.3), min(y), sum(y)";
+  twins t = twins_new((size_t)TABLES * ROWS, true, false);
+  he_table *parts[TABLES];
+  char *expected = strdup(print_job(&t.p, text, t.packed, 1));
+  require_ok(t.p.ev, he_evaluator_set_layout(t.p.ev, HE_LAYOUT_PACKED));
+  for (size_t i = 0; i < TABLES; i++)
+    parts[i] = sample_encrypt(&t.p, t.p.secret, t.rows, i * ROWS, (i + 1) * ROWS);
+  ck_assert_str_eq(print_job(&t.p, text, parts, TABLES), expected);
+  ck_assert_double_gt(he_evaluator_figure(t.p.ev, HE_PRODUCTS), 0);
+  for (size_t i = 0; i < TABLES; i++)
+    he_table_free(parts[i]);
+  free(expected);
+  twins_free(&t);
+}
+END_TEST
+
 static he_job *new_job(twins *t, const he_program *program) {
   he_job *job = NULL;
   require_ok(t->p.ev, he_job_new(t->p.ev, &job, program, (const he_table *const *)t->packed, 2, 0));
@@ -86,5 +105,6 @@ END_TEST
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, packed_rows_give_what_compact_ones_do, 0, 4);
   tcase_add_test(tests, packed_and_compact_tables_pool);
+  tcase_add_test(tests, counts_of_values_are_merged_over_many_tables);
   tcase_add_test(tests, pieces_are_computed_elsewhere_and_kept_in_a_checkpoint);
 }

@@ -47,7 +47,7 @@ START_TEST(usual_questions_keep_their_counts) {
     uint64_t rows;
     double most[2]; /* denoises, and products */
   } questions[] = {{"countif(rr < 400)", 80441, {80, 45}},
-                   {"mean(rr)", 80441, {2300, 0}},
+                   {"mean(rr)", 80441, {2180, 0}},
                    {"sd(rr)", 80441, {14000, 275}},
                    {"countif(qt*qt > 250*rr)", 80441, {80, 1200}},
                    {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)", 5232, {101000, 2400}},
@@ -66,8 +66,21 @@ START_TEST(usual_questions_keep_their_counts) {
 }
 END_TEST
 
+START_TEST(counts_of_values_do_not_pile_up) {
+  he_evaluator *ev = he_evaluator_new();
+  require_ok(ev, he_evaluator_set_threads(ev, 1));
+  double tenth[3], million[3];
+  cost_of(tenth, ev, "median(qt >> 2)", 100000);
+  cost_of(million, ev, "median(qt >> 2)", 1000000);
+  ck_assert_double_gt(million[1], 0);
+  ck_assert_double_lt(million[2], 1.1 * tenth[2]);
+  he_evaluator_free(ev);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, sums_in_groups_take_no_gate_for_a_row, 0, 2);
   tcase_add_loop_test(tests, rows_stay_packed_and_a_rest_reads_their_slots, 0, 2);
   tcase_add_loop_test(tests, usual_questions_keep_their_counts, 0, 6);
+  tcase_add_test(tests, counts_of_values_do_not_pile_up);
 }
