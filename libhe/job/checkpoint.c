@@ -85,7 +85,8 @@ he_status he_piece_file_read(he_piece_result *result, uint64_t *piece,
   if (status == HE_OK && (*piece -= first_piece(partition)) >= partition->piece_count)
     status = HE_FAIL(error, HE_ERR_FORMAT, "it is no chunk of the pass that the job is in");
   if (status == HE_OK)
-    status = he_piece_result_read(result, &reader, partition->program, error);
+    status = he_piece_result_read(result, &reader, partition->program,
+                                  he_partition_piece(partition, *piece), error);
   he_buffer_clear(&payload);
   return status;
 }

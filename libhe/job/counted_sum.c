@@ -13,17 +13,12 @@ void he_counted_sums_clear(he_counted_sums *sums) {
   he_free(sums->class_of);
 }
 
-const he_counted_sum *he_counted_sum_of_class(const he_counted_sums *sums, uint32_t table_class,
-                                              size_t result) {
-  if (table_class >= sums->class_count)
-    return NULL;
-  const he_counted_sum *sum = &sums->sums[table_class * sums->result_count + result];
-  return sum->columns ? sum : NULL;
-}
-
 const he_counted_sum *he_counted_sum_of_table(const he_counted_sums *sums, size_t table,
                                               size_t result) {
-  return sums->class_of ? he_counted_sum_of_class(sums, sums->class_of[table], result) : NULL;
+  if (!sums->class_of || sums->class_of[table] >= sums->class_count)
+    return NULL;
+  const he_counted_sum *sum = &sums->sums[sums->class_of[table] * sums->result_count + result];
+  return sum->columns ? sum : NULL;
 }
 
 /* The bit of every stored value of the type, or -1 if they differ in it. NA is stored as 0. */

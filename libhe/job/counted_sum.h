@@ -28,8 +28,6 @@ he_status he_counted_sums_init(he_counted_sums *out, const he_job_inputs *inputs
                                const he_lowered *rows, const he_params *params, he_error *error);
 void he_counted_sums_clear(he_counted_sums *sums);
 /* NULL if adders must sum that result. */
-const he_counted_sum *he_counted_sum_of_class(const he_counted_sums *sums, uint32_t table_class,
-                                              size_t result);
 const he_counted_sum *he_counted_sum_of_table(const he_counted_sums *sums, size_t table,
                                               size_t result);
 

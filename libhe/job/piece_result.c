@@ -78,15 +78,14 @@ static he_status read_run(he_owned_bits *out, he_reader *reader, size_t count,
   return he_bits_copy(out, &bits, params, error);
 }
 
+/* More rows than the piece has could overfill a tally. */
 static he_status read_share(he_share *out, he_reader *reader, const he_bound_program *program,
-                            size_t index, he_error *error) {
+                            he_piece piece, size_t index, he_error *error) {
   const he_result *result = &program->rows.results[index];
   const he_params *params = program->params;
   const uint32_t rows = he_reader_u32(reader), blocks = he_reader_u32(reader);
   const bool has_bits = rows > 0 && result->fold != HE_FOLD_COUNT;
-  const uint32_t most_rows = HE_MAX(HE_CHUNK_MAX_BLOCKS * params->slots,
-                                    HE_PACKED_CHUNK_MAX_BLOCKS * params->slices.slots);
-  if (reader->failed || rows > most_rows || blocks > rows * has_bits ||
+  if (reader->failed || rows > piece.rows || blocks > rows * has_bits ||
       (blocks > 0 && rows > (uint64_t)blocks * params->slots))
     return HE_FAIL_LENGTH(error);
   *out = (he_share){.rows = rows, .partial.blocks = blocks};
@@ -95,16 +94,15 @@ static he_status read_share(he_share *out, he_reader *reader, const he_bound_pro
                     params, error);
   if (!has_bits)
     return HE_OK;
-  const he_counted_sum *sum =
-      he_counted_sum_of_class(&program->counted, he_reader_u32(reader), index);
-  if (!sum)
+  const he_counted_sum *sum = he_counted_sum_of_table(&program->counted, piece.table, index);
+  if (!sum || he_reader_u32(reader) != sum->table_class)
     return HE_FAIL_LENGTH(error);
   out->counts = (he_bit_counts){.sum = sum, .rows = rows};
   return read_run(&out->counts.tallies, reader, he_bit_counts_size(sum, rows), params, error);
 }
 
 he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
-                               const he_bound_program *program, he_error *error) {
+                               const he_bound_program *program, he_piece piece, he_error *error) {
   if (!program->folds) {
     he_buffer_put(&out->chunk, reader->next, reader->left);
     return he_buffer_status(&out->chunk, error);
@@ -119,8 +117,12 @@ he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
     he_share *shares = he_piece_result_add_group(out, key, program);
     if (!shares)
       return HE_FAIL_MEMORY(error);
-    for (size_t r = 0; r < rows->result_count; r++)
-      HE_TRY(read_share(&shares[r], reader, program, r, error));
+    uint32_t group_rows = 0;
+    for (size_t r = 0; r < rows->result_count; r++) {
+      HE_TRY(read_share(&shares[r], reader, program, piece, r, error));
+      group_rows = HE_MAX(group_rows, shares[r].rows);
+    }
+    piece.rows -= group_rows;
   }
   return he_reader_finish(reader, error);
 }

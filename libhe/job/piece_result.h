@@ -4,6 +4,7 @@
 
 #include "job/bit_counts.h"
 #include "job/group_key.h"
+#include "job/partition.h"
 
 /* What a piece adds to one fold of one group. */
 typedef struct {
@@ -41,6 +42,6 @@ void he_piece_result_write(he_buffer *out, const he_piece_result *result,
                            const he_bound_program *program);
 /* Takes all that is left in `reader`. Clear `out` even after a failure. */
 he_status he_piece_result_read(he_piece_result *out, he_reader *reader,
-                               const he_bound_program *program, he_error *error);
+                               const he_bound_program *program, he_piece piece, he_error *error);
 
 #endif

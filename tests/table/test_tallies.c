@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/container.h"
+#include "base/endian.h"
 #include "base/memory.h"
 
 static double denoises(const party *p) {
@@ -192,6 +194,40 @@ START_TEST(a_checkpoint_keeps_tallies_unread) {
 }
 END_TEST
 
+START_TEST(a_partial_result_cannot_claim_more_rows_than_its_chunk_has) {
+  /* By docs/file-format.md: the first group's label is "0", and its count comes before its sum. */
+  enum { CHAIN_AT = HE_HEADER_BYTES - HE_DIGEST_BYTES, COUNT_AT = 184 + 40 + 4 + 2 };
+  static const uint32_t claims[] = {11, 21, 5000, 10};
+  party p = party_new(ON_LATTICE);
+  he_table *table = column_of(&p, p.public, "u1", 20, 1, 1, 2), *result = NULL;
+  he_program *program = party_parse(&p, "sum(x)");
+  he_job *job = NULL;
+  void *made;
+  size_t size;
+  require_ok(p.ev, he_job_new(p.ev, &job, program, (const he_table *[]){table}, 1, 0));
+  require_ok(p.ev, he_job_compute_chunk(p.ev, &made, &size, job, 0));
+  require_ok(p.ev, he_job_start(p.ev, job, NULL, NULL));
+  uint8_t *bytes = made, *rows = bytes + COUNT_AT + 8 * _i;
+  ck_assert_uint_eq(he_load_u32(rows), 10);
+  for (size_t i = 0; i < HE_COUNT_OF(claims); i++) {
+    he_error error;
+    he_store_u32(rows, claims[i]);
+    const he_span sealed = {bytes + CHAIN_AT, size - HE_DIGEST_BYTES - CHAIN_AT};
+    ck_assert(!he_digest_of((he_digest *)(bytes + size - HE_DIGEST_BYTES), &sealed, 1, &error));
+    ck_assert_int_eq(he_job_accept_chunk(p.ev, job, bytes, size),
+                     claims[i] == 10 ? HE_OK : HE_ERR_FORMAT);
+  }
+  require_ok(p.ev, he_job_finish(p.ev, &result, job));
+  ck_assert_str_eq(party_print(&p, result), "0,10\n1,10\n");
+  he_bytes_free(made, size);
+  he_job_free(job);
+  he_table_free(result);
+  he_table_free(table);
+  he_program_free(program);
+  party_free(&p);
+}
+END_TEST
+
 static double cost_of(party *p, const char *text, const he_table *table) {
   he_program *program = party_parse(p, text);
   he_job *job = NULL;
@@ -247,5 +283,6 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, one_value_in_many_stacked_files_does_not_share_a_tally);
   tcase_add_test(tests, a_few_rows_take_no_more_denoises_than_adders_do);
   tcase_add_test(tests, a_checkpoint_keeps_tallies_unread);
+  tcase_add_loop_test(tests, a_partial_result_cannot_claim_more_rows_than_its_chunk_has, 0, 2);
   tcase_add_loop_test(tests, declared_rows_cost_what_stored_ones_do, 0, 2);
 }
