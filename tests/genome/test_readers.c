@@ -281,6 +281,43 @@ START_TEST(dosages_give_fractions) {
 }
 END_TEST
 
+static bool implies_dosages(const char *path) {
+  csv_report report = {0};
+  genome_score score = {0};
+  genome_calls calls = {.score = &score};
+  ck_assert(genome_score_load(&score, "s", &report) &&
+            genome_calls_load(&calls, &path, 1, &report));
+  const bool implied = calls.took_dosages;
+  genome_calls_clear(&calls);
+  genome_score_clear(&score);
+  return implied;
+}
+
+/* A file that lists only variants has a record at the site just for a carrier. */
+START_TEST(implied_dosages_do_not_show_who_has_a_record) {
+  static const struct {
+    const char *genotypes;
+    bool implied;
+  } files[] = {{DOSED(AT_5 "A\tG", "DS", "1\t1\t2"), true},
+               {DOSED("1\t1\t.\tT\tC", "DS", "1\t1\t2"), true},
+               {DOSED("1\t1\t.\tT\tC", "DP:DS", "9:1\t9:1\t9:2") AT_5 "A\tG" ALL, true},
+               {DOSED(AT_5 "A\t.", "DS", ".\t.\t."), true},
+               {DOSED(AT_5 "A\tG", "GT:DS", "0/0:0\t0/1:1\t./.:2"), false},
+               {ELSEWHERE, false}};
+  write_text("s", SNP);
+  for (size_t i = 0; i < COUNT(files); i++) {
+    write_text("g", files[i].genotypes);
+    (void)read_as_bcf(0);
+    require(implies_dosages("g") == files[i].implied && implies_dosages("b") == files[i].implied,
+            "%s", files[i].genotypes);
+  }
+  write_text("g", DOSED("1\t1\t.\tT\tC", "HDS:DSX", "1:1\t1:1\t2:2"));
+  ck_assert(!implies_dosages("g"));
+  write_text("g", "##fileformat=VCFv4.3\n##FORMAT=<ID=DS,Number=A,Type=Float>\n" COLUMNS);
+  ck_assert(implies_dosages("g"));
+}
+END_TEST
+
 START_TEST(several_files_are_parts_of_the_same_genomes) {
   write_text("second", "##fileformat=VCFv4.3\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT"
                        "\tc\ta\tb\n" AT_5 "A\tG" ALL);
@@ -483,6 +520,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, blocks_and_structural_variants_reach_as_far_as_they_say);
   tcase_add_test(tests, a_failed_filter_is_a_missing_call);
   tcase_add_test(tests, dosages_give_fractions);
+  tcase_add_test(tests, implied_dosages_do_not_show_who_has_a_record);
   tcase_add_test(tests, several_files_are_parts_of_the_same_genomes);
   tcase_add_test(tests, chip_rows_give_their_copies);
   tcase_add_test(tests, scoring_files_are_read_however_saved);

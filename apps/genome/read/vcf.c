@@ -35,8 +35,19 @@ static bool refuse_record(const parser *in, const char *fault) {
                   bcf_seqname_safe(in->header, in->record), (int64_t)in->record->pos + 1, fault);
 }
 
+static bool declares(const bcf_hdr_t *header, const char *field) {
+  return bcf_hdr_get_hrec(header, BCF_HL_FMT, "ID", field, NULL) != NULL;
+}
+
+/* The server sees whether dosages are implied, and must not learn which sites have a record. So the
+ * header and every record imply them, and not just those at the score's sites. */
+static void imply_dosages(parser *in, bool has_dosages, bool has_calls) {
+  in->calls->took_dosages |= has_dosages && !has_calls;
+}
+
 static bool start(parser *in) {
   genome_calls *calls = in->calls;
+  imply_dosages(in, declares(in->header, "DS"), declares(in->header, "GT"));
   const size_t count = (size_t)bcf_hdr_nsamples(in->header);
   char **names = (char **)app_zeroed(count + 1, sizeof(char *));
   bool is_decoded = true;
@@ -89,6 +100,8 @@ static bool read_binary_records(parser *in, genome_source *source) {
                                 (uint32_t)(in->record->pos + 1)};
     if (!find_and_take(in, place))
       return false;
+    if (bcf_get_fmt(in->header, in->record, "DS"))
+      imply_dosages(in, true, bcf_get_fmt(in->header, in->record, "GT") != NULL);
   }
   return genome_bcf_is_whole(status, source, in->report);
 }
@@ -115,6 +128,13 @@ static uint64_t end_in(const char *info) {
     if (at == info || at[-1] == ';')
       return strtoull(at + strlen("END="), NULL, 10);
   return 0;
+}
+
+static bool lists_dosages(const char *format) {
+  for (const char *at = format; (at = strstr(at, "DS")); at++)
+    if ((at == format || at[-1] == ':') && (at[2] == ':' || !at[2]))
+      return true;
+  return false;
 }
 
 /* Since VCF 4.4 a call may begin with a phase mark, which older htslib does not take. */
@@ -162,6 +182,7 @@ static bool take_line(parser *in, const csv_lines *lines, char *line) {
     return CSV_FAIL(in->report, in->line, POS_COLUMN + 1, "\"%.*s\" is not a position",
                     CSV_SHOWN(cells[POS_COLUMN]));
   bool has_calls = strncmp(cells[FORMAT_COLUMN], "GT", 2) == 0;
+  imply_dosages(in, lists_dosages(cells[FORMAT_COLUMN]), has_calls);
   if (has_calls && ends_haploid(in->text.s) && !genome_check_last_haploid(lines, place.chromosome))
     return false;
   const size_t first_sample = (size_t)(line - cells[CHROM_COLUMN]);
