@@ -18,6 +18,17 @@ bool he_date_parse(long *days, const char *text, const char *format) {
   return true;
 }
 
+bool he_date_format_lacks_century(const char *format) {
+  bool has_short_year = false;
+  while (format && (format = strchr(format, '%'))) {
+    format += 1 + strspn(format + 1, "_-^#0123456789EO"); /* flags, a width and modifiers */
+    if (*format == 'C' || !*format)
+      return false;
+    has_short_year |= strchr("yDx", *format++) != NULL;
+  }
+  return has_short_year;
+}
+
 void he_date_print(char out[HE_DATE_BYTES], long days) {
   const time_t seconds = (time_t)days * HE_DAY_SECONDS;
   struct tm day;

@@ -122,7 +122,7 @@ static he_status read_date(mpz_t out, const he_type *type, const char *text, con
   if (!he_date_parse(&days, text, format))
     return refuse_date(text, format ? format : "%Y-%m-%d", error);
   mpz_set_si(out, days);
-  return format && strstr(format, "%y") ? choose_century(out, type, text, error) : HE_OK;
+  return he_date_format_lacks_century(format) ? choose_century(out, type, text, error) : HE_OK;
 }
 
 /* Python writes "1 day, 7:15:00", and pandas "1 days 07:15:00". */
