@@ -101,7 +101,9 @@ static he_status blame(he_status status, const char *name, size_t row, he_error 
 static he_status read_row(source *s, size_t row, bool counts, he_error *error) {
   const he_schema *schema = &s->encoder->schema;
   for (size_t i = 0; i < s->label_count; i++) {
-    s->row_labels[i] = s->labels[i][row] ? s->labels[i][row] : "NA";
+    /* Beside an empty label, a job would take NA for a text like any other. */
+    const char *label = s->labels[i][row];
+    s->row_labels[i] = label && *label ? label : "NA";
     if (he_text_check(s->row_labels[i], "a label", error) != HE_OK)
       return blame(HE_ERR_LIMIT, schema->label_headings[i], row, error);
   }

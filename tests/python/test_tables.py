@@ -241,3 +241,10 @@ def test_the_text_na_is_a_group_apart_from_the_missing_one(keys, server):
     counted = server.run("n = countif(isna(region) || 1)", table, by="region")
     result = keys.secret.decrypt(counted, as_dict=True)
     assert dict(zip(result["region"], result["n"])) == {"EU": 0, "NA": 2, None: 1}
+
+
+def test_an_empty_label_is_missing_as_none_is(keys, server):
+    table = keys.secret.encrypt({"arm": ["a", "", None], "x": [1, 2, 4]}, {"x": "u3"}, group="arm")
+    assert keys.secret.decrypt(table, as_dict=True)["arm"] == ["a", None, None]
+    result = server.run("s = sum(x where isna(arm))", table, overall=True)
+    assert keys.secret.decrypt(result["s"]) == 6

@@ -532,8 +532,9 @@ HE_CALL he_encoder_add_row(he_evaluator *ev, he_encoder *encoder, const char *la
 HE_CALL he_encoder_add_labelled_row(he_evaluator *ev, he_encoder *encoder,
                                     const char *const *labels, size_t label_count,
                                     const mpz_srcptr *cells, size_t count);
-/* Adds many rows, or none if it refuses one. It only reads the arrays. labels[i][row] may be NULL
- * for "NA". A double counts as its shortest decimal. `date_format` is for texts, or NULL. */
+/* Adds many rows, or none if it refuses one. It only reads the arrays. A labels[i][row] that is
+ * NULL or empty is "NA". A double counts as its shortest decimal. `date_format` is for texts, or
+ * NULL. */
 HE_CALL he_encoder_add_arrays(he_evaluator *ev, he_encoder *encoder,
                               const char *const *const *labels, size_t label_count,
                               const he_array *columns, size_t count, size_t rows,
