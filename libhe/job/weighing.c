@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "job/kept_runs.h"
+#include "job/step_file.h"
 
 static he_status check_table(const he_table *table, he_error *error) {
   if (table->schema.single)
@@ -85,34 +85,53 @@ static double held_bytes(const he_weighing *weighing) {
 typedef struct {
   const he_weighing *weighing;
   he_machine *machine;
-  he_kept_runs kept; /* its folder is NULL if there is no checkpoint */
+  const char *checkpoint; /* may be NULL */
+  he_digest digest;       /* of all that decides the steps */
   uint64_t step, step_count;
   he_chunk chunk;
   he_owned_bits result;
+  size_t result_bits;
   he_buffer bounds, ciphertexts; /* of the column in hand */
   he_buffer payload;
 } runner;
+
+static he_job_identity identity_of(const runner *r) {
+  const he_schema *schema = &r->weighing->schema;
+  return (he_job_identity){&schema->fingerprint, &schema->params, &r->digest};
+}
+
+/* The body of a step's file is one run of whole bits. */
+static he_status read_result(void *context, he_reader *body, he_error *error) {
+  runner *r = context;
+  HE_TRY(he_bits_read(&r->result.bits, body, r->machine->params, r->result_bits, false, error));
+  return r->result.bits.packed.packing == HE_PACKED_WHOLE ? he_reader_finish(body, error)
+                                                          : HE_FAIL_LENGTH(error);
+}
+
+static he_status keep_result(const runner *r, uint64_t step, he_error *error) {
+  he_buffer payload = he_step_payload(identity_of(r), step);
+  he_bits_write(&payload, &r->result.bits, r->machine->params);
+  return he_step_folder_save(r->checkpoint, identity_of(r), step, &payload, error);
+}
 
 static he_status take_step(runner *r, const he_weighted_result *result, uint32_t block) {
   he_work *work = r->machine->work;
   const uint64_t step = r->step++;
   work->progress_width = 1 / (double)r->step_count;
   work->progress_from = (double)step * work->progress_width;
-  bool found = false;
-  if (r->kept.folder)
-    HE_TRY(he_kept_runs_load(&r->result, &found, &r->kept, step, he_type_stored_bits(&result->type),
-                             &work->error));
-  if (found)
-    return HE_OK;
+  if (r->checkpoint && he_step_folder_has(r->checkpoint, step))
+    return he_step_folder_load(&r->result.stored, r->checkpoint, identity_of(r), step, read_result,
+                               r, &work->error);
   const he_block where = {&r->weighing->table->schema, &r->chunk, block};
   HE_TRY(he_weighted_result_compute(&r->result, result, where, r->machine));
-  return r->kept.folder ? he_kept_runs_save(&r->kept, step, &r->result.bits, &work->error) : HE_OK;
+  return r->checkpoint ? keep_result(r, step, &work->error) : HE_OK;
 }
 
 static he_status put_results(runner *r, const he_weighted_result *result) {
   const he_params *params = r->machine->params;
   const size_t bits = he_type_stored_bits(&result->type);
   const uint32_t blocks = he_blocks_for(r->chunk.rows, r->chunk.block_rows);
+  r->result_bits = bits;
   he_buffer_reset(&r->bounds);
   he_buffer_reset(&r->ciphertexts);
   for (uint32_t block = 0; block < blocks; block++) {
@@ -146,16 +165,16 @@ static he_status open_checkpoint(runner *r, he_error *error) {
   const he_span pieces[] = {{HE_VERSION, sizeof HE_VERSION},
                             {&weighing->table->digest, sizeof(he_digest)},
                             {&weighing->result_count, sizeof weighing->result_count}};
-  HE_TRY(he_digest_of(&r->kept.digest, pieces, HE_COUNT_OF(pieces), error));
+  HE_TRY(he_digest_of(&r->digest, pieces, HE_COUNT_OF(pieces), error));
   for (size_t i = 0; i < weighing->result_count; i++)
-    HE_TRY(he_weighted_result_digest(&r->kept.digest, &weighing->results[i], error));
-  return he_kept_runs_open(&r->kept, error);
+    HE_TRY(he_weighted_result_digest(&r->digest, &weighing->results[i], error));
+  return he_step_folder_open(r->checkpoint, error);
 }
 
 static he_status run(runner *r, he_writer *writer) {
   const he_weighing *weighing = r->weighing;
   he_error *error = &r->machine->work->error;
-  if (r->kept.folder)
+  if (r->checkpoint)
     HE_TRY(open_checkpoint(r, error));
   HE_TRY(he_writer_begin(writer, &weighing->schema, error));
   for (size_t index = 0; index < weighing->table->chunk_count; index++) {
@@ -173,7 +192,7 @@ he_status he_weighing_run(const he_weighing *weighing, he_writer *writer, const 
                           he_machine *machine) {
   runner r = {.weighing = weighing,
               .machine = machine,
-              .kept = {.folder = checkpoint, .schema = &weighing->schema},
+              .checkpoint = checkpoint,
               .step_count = count_blocks(weighing->table) * weighing->result_count};
   machine->held_bytes = held_bytes(weighing);
   const he_status status = run(&r, writer);
