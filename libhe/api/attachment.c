@@ -16,19 +16,10 @@ he_status he_encoder_attach(he_evaluator *ev, he_encoder *encoder, const void *b
   return status;
 }
 
-static he_status read_attachment(he_buffer *out, const he_table *table, he_error *error) {
-  he_cursor cursor = table->attachment.cursor;
-  HE_TRY(he_section_expect(HE_SECTION_ATTACHMENT, out, &cursor, &table->input, error));
-  if (!he_digest_equal(&cursor.chain, &table->attachment.checksum))
-    return HE_FAIL(error, HE_ERR_FORMAT, "it has changed since it was opened");
-  return HE_OK;
-}
-
 he_status he_table_attachment(he_evaluator *ev, void **bytes, size_t *size, const he_table *table) {
   HE_ENTER(ev, bytes && size && table);
   he_buffer payload = {0};
-  const he_status status =
-      table->attachment.cursor.offset ? read_attachment(&payload, table, &ev->work.error) : HE_OK;
+  const he_status status = he_table_read_attachment(&payload, table, &ev->work.error);
   if (status == HE_OK) {
     *bytes = payload.bytes;
     *size = payload.size;

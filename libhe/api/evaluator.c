@@ -5,6 +5,7 @@
 #include "api/key.h"
 #include "base/endian.h"
 #include "base/memory.h"
+#include "table/table.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -145,5 +146,15 @@ he_status he_evaluator_ready(he_evaluator *ev) {
   ev->machine.affordable_bytes = 0;
   ev->machine.fits_threads = true;
   ev->machine.watch = NULL;
+  return HE_OK;
+}
+
+he_status he_evaluator_check_input(he_evaluator *ev, const he_table *table,
+                                   const char *result_path) {
+  he_error *error = &ev->work.error;
+  HE_TRY(he_table_check_real(table, error));
+  HE_TRY(he_key_check_owns(ev->key, he_table_keyed(table), error));
+  if (result_path && he_input_is_at(&table->input, result_path))
+    return HE_FAIL(error, HE_ERR_IO, "%.400s: it is an input, and is not overwritten", result_path);
   return HE_OK;
 }

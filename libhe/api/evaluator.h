@@ -35,5 +35,9 @@ struct he_evaluator {
 he_status he_evaluator_draw(he_evaluator *ev, he_seed *out);
 /* Readies ev->machine for a run. It fails if there is no key. */
 he_status he_evaluator_ready(he_evaluator *ev);
+/* Fails unless the table has ciphertexts of the evaluator's key, and is not the file that a result
+ * is to replace. `result_path` may be NULL. Needs: he_evaluator_ready. */
+he_status he_evaluator_check_input(he_evaluator *ev, const he_table *table,
+                                   const char *result_path);
 
 #endif

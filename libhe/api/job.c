@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "api/evaluator.h"
-#include "api/key.h"
 #include "api/program.h"
 #include "base/memory.h"
 #include "job/checkpoint.h"
@@ -122,13 +121,8 @@ he_status he_job_cost(he_evaluator *ev, he_cost **out, const he_job *job) {
 
 static he_status check_tables(he_evaluator *ev, const he_table *const *tables, size_t count,
                               const char *path) {
-  for (size_t i = 0; i < count; i++) {
-    HE_TRY(he_table_check_real(tables[i], &ev->work.error));
-    HE_TRY(he_key_check_owns(ev->key, he_table_keyed(tables[i]), &ev->work.error));
-    if (path && he_input_is_at(&tables[i]->input, path))
-      return HE_FAIL(&ev->work.error, HE_ERR_IO, "%.400s: it is an input, and is not overwritten",
-                     path);
-  }
+  for (size_t i = 0; i < count; i++)
+    HE_TRY(he_evaluator_check_input(ev, tables[i], path));
   return HE_OK;
 }
 

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "api/evaluator.h"
-#include "api/key.h"
 #include "base/memory.h"
 #include "engine/integer/integer.h"
 #include "engine/registry.h"
@@ -62,13 +61,6 @@ double he_params_noise_limit(const he_params *params) {
 
 double he_params_noise_denoised(const he_params *params) {
   return params ? he_denoised_bits(params) : 0;
-}
-
-uint64_t he_params_key_bytes(const he_params *params, he_kind kind) {
-  if (!params || kind < HE_SECRET_KEY || kind > HE_EVAL_KEY)
-    return 0;
-  return HE_HEADER_BYTES + 2 * HE_SECTION_FRAME_BYTES + params->key_bytes[kind] +
-         sizeof(he_key_digests);
 }
 
 static int cheaper_first(const void *a, const void *b) {

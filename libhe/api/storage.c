@@ -1,10 +1,10 @@
-/* Saving and loading. */
+/* The public calls that save, load, export and import. */
 #include <stdio.h>
 #include <string.h>
 
 #include "api/evaluator.h"
 #include "api/int.h"
-#include "api/key.h"
+#include "api/key_file.h"
 #include "base/memory.h"
 #include "table/table.h"
 
@@ -39,17 +39,7 @@ static he_status export(void **bytes, size_t *size, uint64_t expected, store_fn 
 }
 
 static he_status store_key(he_output *output, const void *object, he_error *error) {
-  const he_key *key = object;
-  he_header header = he_header_of(key->kind, &key->fingerprint, &key->params);
-  /* A key of format 1 has no digests, and stays as it was. */
-  header.version = key->fingerprint.binds ? header.version : 1;
-  he_digest chain;
-  HE_TRY(he_header_write(output, &chain, &header, error));
-  HE_TRY(he_section_write(output, &chain, HE_SECTION_KEY, key->stored,
-                          key->params.key_bytes[key->kind], error));
-  return key->fingerprint.binds ? he_section_write(output, &chain, HE_SECTION_KEY_DIGESTS,
-                                                   &key->digests, sizeof key->digests, error)
-                                : HE_OK;
+  return he_key_write(output, object, error);
 }
 
 he_status he_key_save(he_evaluator *ev, const char *path, const he_key *key) {
@@ -64,62 +54,6 @@ he_status he_key_export(he_evaluator *ev, void **bytes, size_t *size, const he_k
                 &ev->work.error);
 }
 
-/* Free *out even after a failure. */
-static he_status parse_key(he_key **out, he_buffer *payload, const he_input *input,
-                           bool hashes_once, he_error *error) {
-  he_header header;
-  he_cursor cursor;
-  he_params params;
-  HE_TRY(he_header_read(&header, &cursor, input, error));
-  if (header.kind < HE_SECRET_KEY || header.kind > HE_EVAL_KEY)
-    return HE_FAIL(error, HE_ERR_KEY, "it is %s, not a key", he_kind_phrase(header.kind));
-  HE_TRY(he_params_decode(&params, header.params, error));
-  cursor.trusts = hashes_once && header.version > 1;
-  /* Filling small pages would take as long as hashing them. */
-  const size_t size = params.key_bytes[header.kind];
-  if (size <= input->size) {
-    HE_TRY(he_memory_check(error, (double)size, "a section of it"));
-    *payload = (he_buffer){.bytes = he_alloc_aligned(size, 1), .capacity = size};
-    if (!payload->bytes)
-      return HE_FAIL_MEMORY(error);
-  }
-  HE_TRY(he_section_expect(HE_SECTION_KEY, payload, &cursor, input, error));
-  if (payload->size != size)
-    return HE_FAIL_LENGTH(error);
-  uint8_t *stored = payload->bytes;
-  *payload = (he_buffer){0};
-  HE_TRY(he_key_adopt(out, &params, (he_kind)header.kind, stored, error));
-  he_key *key = *out;
-  key->fingerprint = header.fingerprint;
-  if (header.version > 1) {
-    HE_TRY(he_section_expect(HE_SECTION_KEY_DIGESTS, payload, &cursor, input, error));
-    if (payload->size != sizeof key->digests)
-      return HE_FAIL_LENGTH(error);
-    memcpy(&key->digests, payload->bytes, sizeof key->digests);
-    HE_TRY(he_key_check_fingerprint(key, error));
-  }
-  return he_cursor_check_end(&cursor, input, error);
-}
-
-static he_status try_key(he_key **out, const he_input *input, bool hashes_once, he_error *error) {
-  he_buffer payload = {0};
-  he_key *key = NULL;
-  const he_status status = parse_key(&key, &payload, input, hashes_once, error);
-  he_free_secret(payload.bytes, payload.size);
-  if (status == HE_OK)
-    *out = key;
-  else
-    he_key_free(key);
-  return status;
-}
-
-/* The fingerprint covers a key's bytes, so their checksum is needed only to tell a damaged key from
- * an altered one. */
-static he_status read_key(he_key **out, const he_input *input, he_error *error) {
-  const he_status status = try_key(out, input, true, error);
-  return status == HE_ERR_FORMAT ? try_key(out, input, false, error) : status;
-}
-
 static he_status blame(he_status status, const char *origin, he_error *error) {
   if (status != HE_OK)
     he_error_prefix(error, origin);
@@ -131,7 +65,7 @@ he_status he_key_load(he_evaluator *ev, he_key **out, const char *path) {
   he_input input = {0};
   he_status status = he_input_open(&input, path, &ev->work.error);
   if (status == HE_OK)
-    status = read_key(out, &input, &ev->work.error);
+    status = he_key_read(out, &input, &ev->work.error);
   he_input_close(&input);
   return blame(status, path, &ev->work.error);
 }
@@ -139,7 +73,7 @@ he_status he_key_load(he_evaluator *ev, he_key **out, const char *path) {
 he_status he_key_import(he_evaluator *ev, he_key **out, const void *bytes, size_t size) {
   HE_ENTER(ev, out && bytes);
   const he_input input = he_input_of_memory(bytes, size);
-  return blame(read_key(out, &input, &ev->work.error), "a key in memory", &ev->work.error);
+  return blame(he_key_read(out, &input, &ev->work.error), "a key in memory", &ev->work.error);
 }
 
 static he_status store_table(he_output *output, const void *object, he_error *error) {

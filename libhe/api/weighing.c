@@ -2,7 +2,6 @@
 #include "job/weighing.h"
 
 #include "api/evaluator.h"
-#include "api/key.h"
 #include "base/memory.h"
 
 he_status he_weights_new(he_evaluator *ev, he_weights **out, unsigned places) {
@@ -51,10 +50,7 @@ he_status he_table_weigh(he_evaluator *ev, he_table **out, const char *path, con
   he_error *error = &ev->work.error;
   HE_TRY(check_sums(ev, sums, count));
   HE_TRY(he_evaluator_ready(ev));
-  HE_TRY(he_table_check_real(table, error));
-  HE_TRY(he_key_check_owns(ev->key, he_table_keyed(table), error));
-  if (path && he_input_is_at(&table->input, path))
-    return HE_FAIL(error, HE_ERR_IO, "%.400s: it is an input, and is not overwritten", path);
+  HE_TRY(he_evaluator_check_input(ev, table, path));
   he_weighing weighing;
   he_writer writer = {0};
   he_status status = he_weighing_init(&weighing, table, sums, count, error);

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 
 enum {
-  BINDS_AT =
-      HE_PREAMBLE_BYTES + 3, /* the top byte of the engine's number, which is 0 in format 1 */
+  /* The top byte of the engine's number, which is 0 in format 1. */
+  BINDS_AT = HE_PREAMBLE_BYTES + 3,
   FINGERPRINT_AT = HE_PREAMBLE_BYTES + HE_PARAMS_STORED_BYTES,
   HEADER_SUMMED_BYTES = HE_HEADER_BYTES - HE_DIGEST_BYTES
 };

@@ -22,7 +22,7 @@ void he_type_copy_meaning(he_type *out, const he_type *type) {
   out->nullable = type->nullable;
 }
 
-void he_type_drop_meaning(he_type *out) {
+static void drop_meaning(he_type *out) {
   he_type_copy_meaning(out, &(const he_type){.kind = HE_NUMBER});
 }
 
@@ -38,7 +38,7 @@ void he_type_set_bits(he_type *out, size_t bits, bool is_signed) {
   mpz_setbit(out->high, bits - is_signed);
   mpz_mul_si(out->low, out->high, is_signed ? -1 : 0);
   mpz_sub_ui(out->high, out->high, 1);
-  he_type_drop_meaning(out);
+  drop_meaning(out);
   out->declared = true;
 }
 
@@ -48,7 +48,7 @@ void he_type_set_range(he_type *out, const mpz_t low, const mpz_t high) {
   mpz_set(out->low, low);
   mpz_swap(out->high, kept_high);
   mpz_clear(kept_high);
-  he_type_drop_meaning(out);
+  drop_meaning(out);
   out->declared = false;
 }
 

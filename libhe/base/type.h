@@ -20,14 +20,12 @@ struct he_type {
   bool declared; /* the user chose this width, so rotations and bit counts may depend on it */
 };
 
-/* 0..0, not declared. This and the calls that set a type make it a whole number that is never NA.
- */
+/* 0..0, not declared. This and each he_type_set_X give a whole number that is never NA. */
 void he_type_init(he_type *type);
 void he_type_clear(he_type *type);
 void he_type_copy(he_type *out, const he_type *type);
 /* The meaning is the kind, texts, places, realness and nullability: all but the range. */
 void he_type_copy_meaning(he_type *out, const he_type *type);
-void he_type_drop_meaning(he_type *out);
 /* iN or uN, declared. */
 void he_type_set_bits(he_type *out, size_t bits, bool is_signed);
 /* low..high, not declared. Either may alias out's own. */

@@ -95,7 +95,7 @@ uint32_t he_chunk_blocks(const he_params *params, double block_bytes) {
   return affordable >= most ? most : affordable > 1 ? (uint32_t)affordable : 1;
 }
 
-uint32_t he_packed_chunk_blocks(double block_bytes) {
+static uint32_t packed_chunk_blocks(double block_bytes) {
   return HE_PACKED_CHUNK_MAX_BLOCKS * block_bytes <= PACKED_CHUNK_BYTES ? HE_PACKED_CHUNK_MAX_BLOCKS
                                                                         : 1;
 }
@@ -109,7 +109,7 @@ uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing) {
   /* Fresh bits share seeds and masks, so they are measured in a long run. */
   const double bit_bytes = (double)params->engine->packed_bytes(params, packing, 1024) / 1024;
   const double block_bytes = (double)he_schema_row_bits(schema) * bit_bytes;
-  uint32_t blocks = he_packing_is_sliced(packing) ? he_packed_chunk_blocks(block_bytes)
+  uint32_t blocks = he_packing_is_sliced(packing) ? packed_chunk_blocks(block_bytes)
                                                   : he_chunk_blocks(params, block_bytes);
   for (size_t i = 0; i < schema->column_count; i++)
     if (schema->columns[i].type.kind == HE_TEXT)

@@ -57,8 +57,6 @@ uint64_t he_chunk_full_bytes(const he_chunk *chunk, const he_schema *schema);
 
 /* How many blocks a chunk should have if it takes `block_bytes` for each. */
 uint32_t he_chunk_blocks(const he_params *params, double block_bytes);
-/* The same for a packed chunk. */
-uint32_t he_packed_chunk_blocks(double block_bytes);
 /* How many fresh rows a block has, and a full chunk. */
 uint32_t he_fresh_block_rows(const he_schema *schema, he_packing packing);
 uint32_t he_chunk_fresh_rows(const he_schema *schema, he_packing packing);

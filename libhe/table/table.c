@@ -198,7 +198,7 @@ size_t he_table_find_chunk(const he_table *table, uint64_t row) {
 static he_status declared_chunk(he_chunk *out, const he_table *table, size_t index,
                                 he_error *error) {
   const he_chunk_entry entry = he_table_chunk_entry(table, index);
-  out->payload.size = 0;
+  he_buffer_reset(&out->payload);
   he_chunk_begin(&out->payload, entry.rows, entry.block_rows);
   for (size_t i = 0; i < table->schema.column_count; i++) {
     he_chunk_put_missing(&out->payload, NULL, entry.rows);
@@ -298,6 +298,14 @@ he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index
 he_status he_table_read_outline(he_chunk *out, const he_table *table, size_t index,
                                 he_error *error) {
   return read_chunk(out, table, index, true, error);
+}
+
+he_status he_table_read_attachment(he_buffer *out, const he_table *table, he_error *error) {
+  he_cursor cursor = table->attachment.cursor;
+  if (!cursor.offset)
+    return HE_OK;
+  HE_TRY(he_section_expect(HE_SECTION_ATTACHMENT, out, &cursor, &table->input, error));
+  return check_unchanged(&cursor.chain, &table->attachment.checksum, error);
 }
 
 static he_status copy_sections(he_output *output, const he_table *table, he_buffer *payload,

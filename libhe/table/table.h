@@ -63,6 +63,8 @@ he_status he_table_read_chunk(he_chunk *out, const he_table *table, size_t index
 /* For labels and dry runs. A packed chunk comes with only its bounds, at almost no cost. */
 he_status he_table_read_outline(he_chunk *out, const he_table *table, size_t index,
                                 he_error *error);
+/* Leaves `out` alone if there is none. */
+he_status he_table_read_attachment(he_buffer *out, const he_table *table, he_error *error);
 /* Writes the same bytes again, checking them as it goes. */
 he_status he_table_copy(he_output *output, const he_table *table, he_error *error);
 

@@ -292,8 +292,8 @@ HE_CALL he_rem(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_pow(he_evaluator *ev, he_int *out, const he_int *a, unsigned exponent);
 HE_CALL he_neg(he_evaluator *ev, he_int *out, const he_int *a);
 HE_CALL he_abs(he_evaluator *ev, he_int *out, const he_int *a);
-HE_CALL he_sqrt(he_evaluator *ev, he_int *out,
-                const he_int *a); /* if whole: floor, or 0 if negative */
+/* Of a whole value, the floor of the root, or 0 if it is negative. */
+HE_CALL he_sqrt(he_evaluator *ev, he_int *out, const he_int *a);
 HE_CALL he_min(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_max(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_cast(he_evaluator *ev, he_int *out, const he_int *a, const char *type); /* iN or uN */
@@ -518,7 +518,8 @@ HE_CALL he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, co
  * same text. */
 HE_CALL he_encoder_add_column(he_evaluator *ev, he_encoder *encoder, const char *name,
                               const char *type, const char *scale);
-/* So do these three. The first gives each row one more label, up to 16. */
+/* This and the two settings below also come before rows. It gives each row one more label, up to
+ * 16. */
 HE_CALL he_encoder_add_label(he_evaluator *ev, he_encoder *encoder, const char *heading);
 /* Each row gets the cell that was given for the row above: NA in the first row, and wherever a
  * label changes. Columns count from 0. */

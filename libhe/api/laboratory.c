@@ -1,8 +1,8 @@
 /* The integer engine's keys and ciphertexts, as the integers that they are. */
+#include "engine/laboratory.h"
 #include "api/evaluator.h"
 #include "api/int.h"
 #include "api/key.h"
-#include "engine/laboratory.h"
 
 he_status he_key_integer(he_evaluator *ev, mpz_t out, const he_key *key) {
   HE_ENTER(ev, out && key);
