@@ -3,8 +3,6 @@
 #include "suite/command.h"
 #include "suite/gates.h"
 
-#include <sys/stat.h>
-
 enum { MOST_WORDS = 24, SHOWN_RESULTS = 5, BOOTSTRAP_BATCHES = 5 };
 
 /* Each list of words ends with NULL. Gives the standard output, as bench_program_feed does. */
@@ -28,11 +26,6 @@ static bool succeeded(char *output) {
   return ok;
 }
 
-static double size_of(const char *path) {
-  struct stat file;
-  return stat(path, &file) == 0 ? (double)file.st_size : NAN;
-}
-
 bool packed_workspace_open(bench_session *bench, packed_workspace *out) {
   *out = (packed_workspace){.bench = bench, .he = suite_find_he(bench)};
   const suite_keys *keys = out->he ? suite_keys_of(bench, "secure-128") : NULL;
@@ -51,7 +44,7 @@ bool packed_workspace_open(bench_session *bench, packed_workspace *out) {
   const double start = app_seconds();
   const bool ok = succeeded(run_joined(out, keygen, NULL, NULL));
   out->keygen_seconds = app_seconds() - start;
-  out->eval_key_bytes = size_of(out->eval_key);
+  out->eval_key_bytes = suite_file_bytes(out->eval_key);
   return ok;
 }
 
@@ -171,7 +164,7 @@ bool packed_measure(const packed_workspace *space, packed_outcome *out, const pa
                   add_bootstraps(space, &bootstraps) &&
                   bench_measure(space->bench, &out->seconds, &task, 1, job->repeats) &&
                   add_bootstraps(space, &bootstraps);
-  out->input_bytes = size_of(space->input);
+  out->input_bytes = suite_file_bytes(space->input);
   out->bootstrap_seconds = bench_median(&bootstraps);
   free(timed.expected);
   return ok;

@@ -208,7 +208,7 @@ static void set_targets(const study *at) {
   bound_figure(at, at->space.keygen_seconds, 2, BENCH_SECONDS, "All of he keygen");
 }
 
-bool study_packed_jobs(bench_session *bench) {
+bool study_packed(bench_session *bench) {
   study at = {.bench = bench};
   bool ok = load_tables(&at) && packed_workspace_open(bench, &at.space);
   for (size_t job = 0; ok && job < JOBS; job++)

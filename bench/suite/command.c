@@ -1,5 +1,6 @@
 #include "suite/command.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_ARGUMENTS = 32 };
@@ -9,6 +10,11 @@ char *suite_find_he(bench_session *bench) {
   if (!he)
     bench_record_failure(bench, "he must be built beside he-bench");
   return he;
+}
+
+double suite_file_bytes(const char *path) {
+  struct stat file;
+  return stat(path, &file) == 0 ? (double)file.st_size : NAN;
 }
 
 char *suite_command_output(bench_session *bench, double *peak_bytes, const char *const *command,

@@ -15,6 +15,8 @@ char *suite_command_output(bench_session *bench, double *peak_bytes, const char 
                            const char *const *arguments, unsigned threads);
 /* The path of `he`, to free; NULL after a failure. */
 char *suite_find_he(bench_session *bench);
+/* NaN if there is no such file. */
+double suite_file_bytes(const char *path);
 
 /* The sum of a column of made-up heartbeat intervals, whose files are on disk with their key. */
 typedef struct {

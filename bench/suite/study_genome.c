@@ -1,5 +1,4 @@
 /* `he-genome score` on one sample, on secure-128 and one thread. */
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "suite/command.h"
@@ -29,11 +28,6 @@ typedef struct {
 static const char *new_file(workplace *place) {
   place->files[place->file_count] = app_format("%s/%zu", place->folder, place->file_count);
   return place->files[place->file_count++];
-}
-
-static double size_of(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 ? (double)status.st_size : NAN;
 }
 
 static bool encrypt_genome(const scoring *job) {
@@ -107,7 +101,7 @@ static void tabulate(bench_table *table, const scoring jobs[CASES],
   for (size_t i = 0; i < CASES; i++) {
     bench_cell_number(table, jobs[i].is_on_panel ? (double)jobs[i].sites : NAN, BENCH_PLAIN);
     bench_cell_number(table, (double)jobs[i].variants, BENCH_PLAIN);
-    bench_cell_number(table, size_of(jobs[i].table), BENCH_BYTES);
+    bench_cell_number(table, suite_file_bytes(jobs[i].table), BENCH_BYTES);
     bench_cell_samples(table, &jobs[i].denoises, BENCH_PLAIN);
     bench_cell_samples(table, &seconds[i], BENCH_SECONDS);
     bench_cell_samples(table, &jobs[i].peak_bytes, BENCH_BYTES);
@@ -161,7 +155,7 @@ static bool measure_panel(workplace *place, bench_table *table, size_t sites) {
     tabulate(table, jobs, seconds);
   if (!ok || bench->options.quick)
     return ok;
-  const bench_samples bytes = suite_once(size_of(jobs->table)),
+  const bench_samples bytes = suite_once(suite_file_bytes(jobs->table)),
                       beyond = suite_once(bench_median(seconds) - bench_median(&seconds[CASES]));
   bench_target(bench, &bytes, (bench_bound){BENCH_AT_MOST, 64e6, BENCH_BYTES},
                "Five million panel sites: one sample's file");

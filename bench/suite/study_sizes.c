@@ -33,7 +33,7 @@ static bool add_row(bench_session *bench, bench_table *table, const char *preset
   bench_cell_text(table, "%s", preset);
   for (he_kind kind = HE_SECRET_KEY; kind <= HE_EVAL_KEY; kind++)
     bench_cell_number(table, (double)he_params_key_bytes(&params, kind), BENCH_BYTES);
-  static const he_packing packings[] = {HE_PACKED_SECRET, HE_PACKED_WHOLE};
+  const he_packing packings[] = {params.encrypted_by[HE_SECRET_KEY], HE_PACKED_WHOLE};
   for (size_t i = 0; i < HE_COUNT_OF(packings); i++)
     bench_cell_number(table, (double)params.engine->packed_bytes(&params, packings[i], VALUE_BITS),
                       BENCH_BYTES);

@@ -116,7 +116,7 @@ static void tabulate_long_qt(const comparison *at) {
   bench_target(at->bench, &gain, bench_at_least(1.7), "Speed-up of packed rows on two threads");
 }
 
-bool study_packed(bench_session *bench) {
+bool study_product(bench_session *bench) {
   if (!suite_wants(bench, "secure-128", BENCH_QUICK))
     return true;
   const suite_keys *keys = suite_keys_of(bench, "secure-128");
