@@ -3,18 +3,9 @@
 
 #include <math.h>
 
-static he_program *compiled(party *p, const char *text, const char *type) {
-  he_program *program = party_parse(p, text);
-  for (size_t i = 0; i < he_program_inputs(program); i++)
-    require_ok(p->ev,
-               he_program_declare(p->ev, program, he_program_input_name(program, i), type, NULL));
-  require_ok(p->ev, he_program_compile(p->ev, program, p->params));
-  return program;
-}
-
 START_TEST(every_threshold_in_range_gives_right_results) {
   party p = party_of_numbers(1, 520, 800, 15, 1);
-  he_program *program = compiled(&p, "coalesce(a * a * b / (b - a), 7)", "i5");
+  he_program *program = party_compile(&p, "coalesce(a * a * b / (b - a), 7)", "i5");
   const double least = he_params_noise_denoised(p.params), most = he_params_noise_limit(p.params);
   double fewest = INFINITY, most_denoises = 0;
   for (int bits = (int)least; bits <= most; bits++) {
@@ -94,7 +85,7 @@ static void check_bound(void *context, const char *gate, const mpz_t c, double b
 
 START_TEST(an_experiment_fails_only_after_an_overflow) {
   party p = party_new(ON_INTEGERS);
-  he_program *program = compiled(&p, "a * b - a", "i3");
+  he_program *program = party_compile(&p, "a * b - a", "i3");
   mpz_t a, b, out;
   mpz_inits(a, b, out, NULL);
   int outcomes[2] = {0};

@@ -5,15 +5,6 @@
 
 #include "base/memory.h"
 
-static he_program *compile(party *p, const char *text, const char *type) {
-  he_program *program = party_parse(p, text);
-  for (size_t i = 0; i < he_program_inputs(program); i++)
-    require_ok(p->ev,
-               he_program_declare(p->ev, program, he_program_input_name(program, i), type, NULL));
-  require_ok(p->ev, he_program_compile(p->ev, program, p->params));
-  return program;
-}
-
 static int64_t run_on_two(party *p, const he_program *program, const he_int *a, const he_int *b) {
   he_evaluator_reset(p->ev);
   require_ok(p->ev, he_program_run(p->ev, &p->ints[7], 1, program, (const he_int *[]){a, b}, 2));
@@ -40,7 +31,7 @@ static void require_cost_matches(party *p, const he_program *program, const he_i
 
 START_TEST(counts_are_those_of_the_dry_run_for_any_values_and_threads) {
   party p = party_new(_i);
-  he_program *program = compile(&p, "a * b / (b - 3) + a", "i8");
+  he_program *program = party_compile(&p, "a * b / (b - 3) + a", "i8");
   for (unsigned threads = 1; threads <= 4; threads++) {
     const int a = (int)random_below(256) - 128, b = (int)random_below(100) - 100;
     require_ok(p.ev, he_evaluator_set_threads(p.ev, threads));
@@ -58,7 +49,7 @@ END_TEST
 
 START_TEST(inputs_may_be_noisy_narrower_or_public) {
   party p = party_new(_i);
-  he_program *program = compile(&p, "a * b", "i10");
+  he_program *program = party_compile(&p, "a * b", "i10");
   he_int *noisy = party_encrypt(&p, 0, "i5", -11), *narrow = party_encrypt(&p, 1, "u3", 7);
   require_ok(p.ev, he_mul(p.ev, noisy, noisy, narrow));
   require_ok(p.ev, he_constant(p.ev, p.ints[2], -300));
@@ -118,7 +109,7 @@ static void check_bit(void *context, const char *gate, uint64_t denoises, const 
 
 START_TEST(true_noise_is_within_its_bound_at_every_gate) {
   party p = _i == PARTY_KINDS ? party_of_preset("paper-1024") : party_new(_i);
-  he_program *program = compile(&p, "a * b / (a - b) + sqrt(a * a + 5)", "i7");
+  he_program *program = party_compile(&p, "a * b / (a - b) + sqrt(a * a + 5)", "i7");
   witness w = {.p = &p, .owner = he_evaluator_new()};
   require_ok(p.ev, he_encrypt(p.ev, p.ints[0], p.public, "i7", -61));
   he_evaluator_set_observer(p.ev, check_bit, &w);
@@ -171,7 +162,7 @@ static void *run_errand(void *context) {
 
 START_TEST(threads_share_keys_programs_and_values) {
   party p = party_new(_i);
-  he_program *program = compile(&p, "a * b * b", "i6");
+  he_program *program = party_compile(&p, "a * b * b", "i6");
   errand errands[8];
   pthread_t threads[HE_COUNT_OF(errands)];
   party_encrypt(&p, 0, "i6", -29);
@@ -209,7 +200,7 @@ END_TEST
 /* The lattice engine's noise model counts on this, within a run and between runs. */
 START_TEST(bootstraps_of_equal_ciphertexts_differ) {
   party p = party_new(ON_LATTICE);
-  he_program *program = compile(&p, "a & c, b & c", "u1");
+  he_program *program = party_compile(&p, "a & c, b & c", "u1");
   const he_int *bit = party_encrypt(&p, 4, "u1", 1),
                *inputs[] = {bit, party_encrypt(&p, 5, "u1", 1), bit};
   void *bytes[4];

@@ -25,13 +25,6 @@ he_params custom_params(uint64_t rho, uint64_t eta, uint64_t gamma, uint64_t hin
   return derived(params);
 }
 
-he_seed random_seed(void) {
-  he_seed seed;
-  for (size_t i = 0; i < HE_SEED_BYTES; i++)
-    seed.bytes[i] = (uint8_t)random_word();
-  return seed;
-}
-
 void random_bits(uint8_t *plain, size_t count) {
   for (size_t i = 0; i < count; i++)
     plain[i] = (uint8_t)random_below(2);

@@ -7,7 +7,7 @@
 #include "engine/integer/integer.h"
 #include "engine/owner.h"
 #include "engine/server.h"
-#include "support/test.h"
+#include "support/random_seed.h"
 
 extern const he_owner he_integer_owner;
 
@@ -25,7 +25,6 @@ typedef struct {
 
 he_params preset_params(const char *name, unsigned slots);
 he_params custom_params(uint64_t rho, uint64_t eta, uint64_t gamma, uint64_t hints, unsigned slots);
-he_seed random_seed(void);
 void random_bits(uint8_t *plain, size_t count);
 /* Uniform below 2^bits. */
 void random_integer(mpz_t out, uint64_t bits);

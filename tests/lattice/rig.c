@@ -9,13 +9,6 @@
 
 #define require_ok(r, call) require((call) == HE_OK, "%s", (r)->work.error.message)
 
-he_seed random_seed(void) {
-  he_seed seed;
-  for (size_t i = 0; i < HE_SEED_BYTES; i++)
-    seed.bytes[i] = (uint8_t)random_word();
-  return seed;
-}
-
 he_params params_with_dimension(size_t n) {
   he_params params = tiny_lattice_params();
   he_error error;

@@ -6,7 +6,7 @@
 #include "engine/lattice/keygen.h"
 #include "engine/lattice/noise.h"
 #include "engine/owner.h"
-#include "support/test.h"
+#include "support/random_seed.h"
 #include "support/tiny_lattice.h"
 
 typedef struct {
@@ -20,7 +20,6 @@ typedef struct {
   he_lattice_batch *scratch;
 } rig;
 
-he_seed random_seed(void);
 /* secure-128, but for n. */
 he_params params_with_dimension(size_t n);
 

@@ -3,13 +3,6 @@
 #include "base/endian.h"
 #include "base/memory.h"
 
-he_seed random_seed(void) {
-  he_seed seed;
-  for (size_t i = 0; i < HE_SEED_BYTES; i++)
-    seed.bytes[i] = (uint8_t)random_word();
-  return seed;
-}
-
 rig *rig_new(he_params params, bool portable) {
   rig *r = he_alloc(1, sizeof *r);
   require(r, "out of memory");

@@ -6,7 +6,7 @@
 #include "engine/packed/shape.h"
 #include "eval/run.h"
 #include "eval/slice_run.h"
-#include "support/test.h"
+#include "support/random_seed.h"
 #include "support/tiny_lattice.h"
 
 enum {
@@ -28,7 +28,6 @@ typedef struct {
 
 #define require_ok(r, call) require((call) == HE_OK, "%s", (r)->work.error.message)
 
-he_seed random_seed(void);
 rig *rig_new(he_params params, bool portable);
 void rig_free(rig *r);
 

@@ -69,6 +69,15 @@ he_program *party_parse(party *p, const char *text) {
   return program;
 }
 
+he_program *party_compile(party *p, const char *text, const char *type) {
+  he_program *program = party_parse(p, text);
+  for (size_t i = 0; i < he_program_inputs(program); i++)
+    require_ok(p->ev,
+               he_program_declare(p->ev, program, he_program_input_name(program, i), type, NULL));
+  require_ok(p->ev, he_program_compile(p->ev, program, p->params));
+  return program;
+}
+
 static bool print_row(void *stream, const char *label, const mpz_srcptr *cells, size_t count) {
   if (label)
     (void)fprintf(stream, "%s,", label);

@@ -30,6 +30,8 @@ void party_free(party *p);
 he_int *party_encrypt(party *p, size_t index, const char *type, int64_t value);
 int64_t party_decrypt(party *p, const he_int *x);
 he_program *party_parse(party *p, const char *text);
+/* Parses it, and compiles it with every input of one type. */
+he_program *party_compile(party *p, const char *text, const char *type);
 /* A table's rows as lines of "label,1,NA"; good until the next call. */
 const char *party_print(party *p, const he_table *table);
 
