@@ -1,4 +1,12 @@
-/* A piece's result as a file of its own: to keep in a checkpoint or send to another machine. */
+/* A piece's result as a file of its own: to keep in a checkpoint or send to another machine.
+ *
+ * The body of its job/step_file is a chunk of rows or, if the program has column functions, the
+ * number of groups in 4 bytes. Each group has its labels as texts and then, for each fold:
+ *  - the rows that had a value, in 4 bytes;
+ *  - the blocks that were folded, in 4 bytes: 0 for a count or for tallies;
+ *  - unless there are none, a run with the result over those blocks, slot by slot;
+ *  - for tallies, the class of the table in 4 bytes, and a run with an unread tally of each bit or,
+ *    under 8 rows, of each bit of each row. */
 #ifndef HE_JOB_CHECKPOINT_H
 #define HE_JOB_CHECKPOINT_H
 
