@@ -2,12 +2,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "csv/number.h"
 #include "csv/words.h"
 
+/* The year may hide in %D or %x, so this sees whether a date of 1865 comes back in another. */
 bool csv_has_short_years(const char *date_format) {
-  return date_format && strstr(date_format, "%y");
+  const struct tm written = {.tm_year = 1865 - 1900, .tm_mday = 1};
+  struct tm read = written;
+  char text[256];
+  return date_format && strftime(text, sizeof text, date_format, &written) &&
+         strptime(text, date_format, &read) && read.tm_year != written.tm_year;
 }
 
 void csv_values_add(csv_values *values, const he_type *type) {
