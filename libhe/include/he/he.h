@@ -292,8 +292,8 @@ HE_CALL he_rem(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_pow(he_evaluator *ev, he_int *out, const he_int *a, unsigned exponent);
 HE_CALL he_neg(he_evaluator *ev, he_int *out, const he_int *a);
 HE_CALL he_abs(he_evaluator *ev, he_int *out, const he_int *a);
-HE_CALL he_sqrt(he_evaluator *ev, he_int *out,
-                const he_int *a); /* if whole: floor, or 0 if negative */
+/* Of a whole value, the floor of the root, or 0 if it is negative. */
+HE_CALL he_sqrt(he_evaluator *ev, he_int *out, const he_int *a);
 HE_CALL he_min(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_max(he_evaluator *ev, he_int *out, const he_int *a, const he_int *b);
 HE_CALL he_cast(he_evaluator *ev, he_int *out, const he_int *a, const char *type); /* iN or uN */
@@ -518,7 +518,8 @@ HE_CALL he_encoder_new(he_evaluator *ev, he_encoder **out, const he_key *key, co
  * same text. */
 HE_CALL he_encoder_add_column(he_evaluator *ev, he_encoder *encoder, const char *name,
                               const char *type, const char *scale);
-/* So do these three. The first gives each row one more label, up to 16. */
+/* This and the two settings below also come before rows. It gives each row one more label, up to
+ * 16. */
 HE_CALL he_encoder_add_label(he_evaluator *ev, he_encoder *encoder, const char *heading);
 /* Each row gets the cell that was given for the row above: NA in the first row, and wherever a
  * label changes. Columns count from 0. */
@@ -532,8 +533,9 @@ HE_CALL he_encoder_add_row(he_evaluator *ev, he_encoder *encoder, const char *la
 HE_CALL he_encoder_add_labelled_row(he_evaluator *ev, he_encoder *encoder,
                                     const char *const *labels, size_t label_count,
                                     const mpz_srcptr *cells, size_t count);
-/* Adds many rows, or none if it refuses one. It only reads the arrays. labels[i][row] may be NULL
- * for "NA". A double counts as its shortest decimal. `date_format` is for texts, or NULL. */
+/* Adds many rows, or none if it refuses one. It only reads the arrays. A labels[i][row] that is
+ * NULL or empty is "NA". A double counts as its shortest decimal. `date_format` is for texts, or
+ * NULL. */
 HE_CALL he_encoder_add_arrays(he_evaluator *ev, he_encoder *encoder,
                               const char *const *const *labels, size_t label_count,
                               const he_array *columns, size_t count, size_t rows,
