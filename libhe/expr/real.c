@@ -29,10 +29,11 @@ void he_real_settle(he_translation *t, he_meaning *value) {
   if (value->curve == HE_LINE)
     return;
   if (value->curve == HE_EXP && he_fraction_bounds(graph, value->number).high > HE_MAX_EXP_ARGUMENT)
-    HE_REFUSE_IN(t, HE_ERR_LIMIT, he_translation_node(t)->span,
-                 "exp takes at most %d, and its argument's range goes higher: narrow the types, or "
-                 "write exp(min(x, 20))",
-                 HE_MAX_EXP_ARGUMENT);
+    HE_REFUSE_IN(
+        t, HE_ERR_LIMIT, he_translation_node(t)->span,
+        "exp takes values below %d, and its argument's range is higher: narrow the types, or "
+        "write exp(min(x, 20))",
+        HE_MAX_EXP_ARGUMENT);
   if (he_translation_failed(t))
     return;
   set_number(value, HE_LINE,
