@@ -44,6 +44,8 @@ static const study studies[] = {
      .only_if_named = true},
     {"packed", "whole jobs on a day of heartbeats and on a drug trial", study_packed,
      .only_if_named = true},
+    {"quartiles", "the quartiles of that trial's QT, which take minutes", study_quartiles,
+     .only_if_named = true},
     {"genome", "he-genome on a million variants, and on a panel of five million", study_genome,
      .only_if_named = true},
     {"security", "check the security estimate by breaking fresh keys", study_security,

@@ -6,10 +6,14 @@ void bench_write_json(FILE *out, const json_t *report) {
   fputc('\n', out);
 }
 
-static void write_facts(FILE *out, json_t *run, const char *indent, bench_text_writer *write_text) {
+/* Leaves out what `known` says too. */
+static void write_facts(FILE *out, json_t *run, const json_t *known, const char *indent,
+                        bench_text_writer *write_text) {
   const char *name = NULL;
   const json_t *fact = NULL;
   json_object_foreach(run, name, fact) {
+    if (json_equal(fact, json_object_get(known, name)))
+      continue;
     fprintf(out, "%s- ", indent);
     write_text(out, name);
     fputs(": ", out);
@@ -19,17 +23,18 @@ static void write_facts(FILE *out, json_t *run, const char *indent, bench_text_w
 }
 
 void bench_write_runs(FILE *out, const json_t *report, bench_text_writer *write_text) {
-  write_facts(out, json_object_get(report, "run"), "", write_text);
+  json_t *last = json_object_get(report, "run");
+  write_facts(out, last, NULL, "", write_text);
   json_t *earlier = json_object_get(report, "earlier");
   /* The studies of one run stand together. */
   for (void *at = json_object_iter(earlier); at;) {
     json_t *run = json_object_iter_value(at);
-    for (const char *lead = "- from an earlier run, "; json_equal(json_object_iter_value(at), run);
+    for (const char *lead = "- what differed for "; json_equal(json_object_iter_value(at), run);
          at = json_object_iter_next(earlier, at), lead = ", ") {
       fputs(lead, out);
       write_text(out, json_object_iter_key(at));
     }
     fputs(":\n", out);
-    write_facts(out, run, "  ", write_text);
+    write_facts(out, run, last, "  ", write_text);
   }
 }

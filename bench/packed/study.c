@@ -1,4 +1,4 @@
-/* he-bench packed: whole jobs on real-sized tables, in seconds and in bootstraps. */
+/* he-bench packed and quartiles: whole jobs on real-sized tables, in seconds and in bootstraps. */
 #include "packed/commands.h"
 #include "suite/suite.h"
 
@@ -24,7 +24,6 @@ enum {
   LONG_QT,
   TWO_THREADS,
   BY_GROUP,
-  QUARTILES,
   AT_TENTH,
   AT_MILLION,
   SUM_PACKED,
@@ -33,6 +32,7 @@ enum {
   BELOW_COMPACT,
   DEEP_PACKED,
   DEEP_COMPACT,
+  QUARTILES, /* as long as all the others, so it is a study by itself */
   JOBS
 };
 
@@ -61,33 +61,33 @@ static const case_spec cases[JOBS] = {
     [COUNT] = {"countif(rr < 400)", DAY, BENCH_QUICK, 1200, COUNTING(3)},
     [FLAGS] =
         {"rr < 400", DAY, BENCH_QUICK, 0, {"rr < 400", beats_flag_below_400, {RR}, NULL, 1, 3}},
-    [MEAN] = {"mean(rr)", DAY, BENCH_USUAL, 2500, {"mean(rr)", beats_mean, {RR}, NULL, 1, 1}},
+    [MEAN] = {"mean(rr)", DAY, BENCH_USUAL, 2500, {"mean(rr)", beats_mean, {RR}, NULL, 1, 3}},
     [COMPACT_MEAN] = {"mean(rr), compact",
                       DAY,
                       BENCH_USUAL,
                       2000,
                       {"mean(rr)", beats_mean, {RR, "--compact", "--public-missing"}, NULL, 1, 1}},
     [SD] = {"sd(rr)", DAY, BENCH_USUAL, 20000, {"sd(rr)", beats_sd, {RR}, NULL, 1, 1}},
-    [LONG_QT] = {"long QT", LONG_DAY, BENCH_USUAL, 20000, LONG_QT_ON(1, 1, NULL)},
-    [TWO_THREADS] = {"long QT, two threads", LONG_DAY, BENCH_USUAL, 0, LONG_QT_ON(2, 1, NULL)},
+    [LONG_QT] = {"long QT", LONG_DAY, BENCH_USUAL, 20000, LONG_QT_ON(1, 3, NULL)},
+    [TWO_THREADS] = {"long QT, two threads", LONG_DAY, BENCH_USUAL, 0, LONG_QT_ON(2, 3, NULL)},
     [BY_GROUP] = {"long QT by treatment", TRIAL, BENCH_USUAL, 5000,
                   LONG_QT_ON(1, 1, "--group=arm")},
+    [AT_TENTH] = {"countif(rr < 400)", TENTH, BENCH_USUAL, 0, COUNTING(1)},
+    [AT_MILLION] = {"countif(rr < 400)", MILLION, BENCH_USUAL, 0, COUNTING(1)},
+    BOTH_LAYOUTS("sum(x) of 11 bits", WIDE, BENCH_QUICK, "sum(x)", beats_sum, "0..2047", 3),
+    BOTH_LAYOUTS("countif(x < 3) of 2 bits", TWO_BITS, BENCH_USUAL, "countif(x < 3)",
+                 beats_count_below_3, "0..3", 1),
+    BOTH_LAYOUTS("argmax(x) of 1 bit", ONE_BIT, BENCH_USUAL, "argmax(x)", beats_argmax, "0..1", 1),
     [QUARTILES] = {"quartiles of QT",
                    TRIAL,
-                   BENCH_FULL,
+                   BENCH_USUAL,
                    120000,
                    {"quantile(qt, 0.25), median(qt), quantile(qt, 0.75)",
                     beats_quartiles_of_qt,
                     {RR, QT, "--group=arm"},
                     "--overall",
                     1,
-                    1}},
-    [AT_TENTH] = {"countif(rr < 400)", TENTH, BENCH_USUAL, 0, COUNTING(1)},
-    [AT_MILLION] = {"countif(rr < 400)", MILLION, BENCH_USUAL, 0, COUNTING(1)},
-    BOTH_LAYOUTS("sum(x) of 11 bits", WIDE, BENCH_QUICK, "sum(x)", beats_sum, "0..2047", 3),
-    BOTH_LAYOUTS("countif(x < 3) of 2 bits", TWO_BITS, BENCH_USUAL, "countif(x < 3)",
-                 beats_count_below_3, "0..3", 1),
-    BOTH_LAYOUTS("argmax(x) of 1 bit", ONE_BIT, BENCH_USUAL, "argmax(x)", beats_argmax, "0..1", 1)};
+                    1}}};
 
 typedef struct {
   bench_session *bench;
@@ -131,7 +131,7 @@ static void add_row(const study *at, bench_table *table, size_t job) {
   if (ran)
     bench_cell_samples(table, &found->seconds, BENCH_SECONDS);
   else
-    bench_cell_not_run(table, "--quick runs few jobs, and only --full runs the quartiles.");
+    bench_cell_not_run(table, "--quick runs few jobs.");
   const struct {
     double value;
     bench_unit unit;
@@ -158,9 +158,9 @@ static bench_table *tabulate(const study *at, const char *name, const char *titl
   return table;
 }
 
-static void report(const study *at) {
+static void tabulate_packed(const study *at) {
   const bench_options *options = &at->bench->options;
-  bench_table *jobs = tabulate(at, "packed", "All of he run on secure-128", COUNT, QUARTILES);
+  bench_table *jobs = tabulate(at, "packed", "All of he run on secure-128", COUNT, BY_GROUP);
   bench_note(jobs, "B is one bootstrap in a batch, timed before and after each job.");
   bench_note(jobs, "The day is %s, and the trial %s. Long QT's own day is generated.",
              options->day ? "recorded" : "generated", options->trial ? "recorded" : "generated");
@@ -181,14 +181,18 @@ static void compare_times(const study *at, size_t job, size_t other, bench_bound
   bench_target(at->bench, &ratio, bound, "%s", name);
 }
 
+static void bound_bootstraps(const study *at, size_t job) {
+  const bench_samples bootstraps = in_bootstraps(&at->outcomes[job]);
+  const bench_bound bound = {BENCH_AT_MOST, cases[job].most_bootstraps, BENCH_PLAIN};
+  if (bound.limit > 0)
+    bench_target(at->bench, &bootstraps, bound, "%s, in B", cases[job].name);
+}
+
 static void set_targets(const study *at) {
   const packed_outcome *found = at->outcomes;
   double peak = 0;
-  for (size_t job = 0; job < JOBS; job++) {
-    const bench_samples bootstraps = in_bootstraps(&found[job]);
-    const bench_bound bound = {BENCH_AT_MOST, cases[job].most_bootstraps, BENCH_PLAIN};
-    if (bound.limit > 0)
-      bench_target(at->bench, &bootstraps, bound, "%s, in B", cases[job].name);
+  for (size_t job = 0; job < QUARTILES; job++) {
+    bound_bootstraps(at, job);
     peak = fmax(peak, bench_summarise(&found[job].peak_bytes).most);
   }
   compare_times(at, LONG_QT, TWO_THREADS, bench_at_least(1.7),
@@ -208,21 +212,40 @@ static void set_targets(const study *at) {
   bound_figure(at, at->space.keygen_seconds, 2, BENCH_SECONDS, "All of he keygen");
 }
 
-bool study_packed(bench_session *bench) {
+static void report_packed(const study *at) {
+  tabulate_packed(at);
+  if (!at->bench->options.quick)
+    set_targets(at);
+}
+
+static void report_quartiles(const study *at) {
+  tabulate(at, "quartiles", "All of he run, for three quartiles", QUARTILES, QUARTILES);
+  if (!at->bench->options.quick)
+    bound_bootstraps(at, QUARTILES);
+}
+
+static bool run_jobs(bench_session *bench, size_t first, size_t end,
+                     void (*report)(const study *)) {
   study at = {.bench = bench};
   bool ok = load_tables(&at) && packed_workspace_open(bench, &at.space);
-  for (size_t job = 0; ok && job < JOBS; job++)
+  for (size_t job = first; ok && job < end; job++)
     if (bench_reaches(&bench->options, cases[job].tier))
       ok = packed_measure(&at.space, &at.outcomes[job], &cases[job].job,
                           &at.tables[cases[job].table]);
   if (ok)
     report(&at);
-  if (ok && !bench->options.quick)
-    set_targets(&at);
   for (size_t job = 0; job < JOBS; job++)
     free(at.outcomes[job].answer);
   for (table_kind table = 0; table < TABLES; table++)
     free(at.tables[table].rows);
   packed_workspace_close(&at.space);
   return ok;
+}
+
+bool study_packed(bench_session *bench) {
+  return run_jobs(bench, 0, QUARTILES, report_packed);
+}
+
+bool study_quartiles(bench_session *bench) {
+  return run_jobs(bench, QUARTILES, JOBS, report_quartiles);
 }

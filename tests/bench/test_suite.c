@@ -50,8 +50,9 @@ START_TEST(a_study_that_runs_again_replaces_its_own_results) {
   const outcome moved = shell("sed 's/\"cores\": \"/&9/' first/results.json > moved.json && "
                               "he-bench --quick --from moved.json ops");
   ck_assert_int_eq(moved.status, 0);
-  assert_contains(moved.out, "- from an earlier run, baseline:\n  - command: he-bench --quick");
+  assert_contains(moved.out, "- what differed for baseline:\n  - command: he-bench --quick");
   assert_contains(moved.out, "\n  - cores: 9");
+  ck_assert_ptr_null(strstr(moved.out, "\n  - processor"));
   const outcome quoted =
       shell("sed 's/\"value\": [^,]*/\"value\": \"1\"/' first/results.json > quoted.json && "
             "he-bench --from quoted.json");
