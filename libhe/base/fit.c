@@ -121,11 +121,29 @@ static he_status fit_list(he_type *type, const sample *values, he_error *error) 
   return status == HE_OK || status == HE_ERR_MEMORY ? status : no_fit(error);
 }
 
+/* To a power of two, which says little of the longest. */
+static he_status fit_text(he_type *type, const sample *values, he_error *error) {
+  size_t needed = 0, bits = 8;
+  for (size_t i = 0; i < values->count; i++)
+    needed = HE_MAX(needed, 8 * strlen(values->texts[i]));
+  if (needed > HE_MAX_BITS)
+    return no_fit(error);
+  if (needed <= he_type_bits(type))
+    return HE_OK;
+  while (bits < needed)
+    bits *= 2;
+  he_type_set_bits(type, bits, false);
+  type->kind = HE_TEXT;
+  return HE_OK;
+}
+
 he_status he_fit(he_type *out, const he_type *base, const char *const *texts, size_t count,
                  he_notation notation, he_error *error) {
   const sample values = {texts, count, notation};
   if (base) {
     he_type_copy(out, base);
+    if (base->kind == HE_TEXT)
+      return fit_text(out, &values, error);
     return (base->kind == HE_CATEGORY ? fit_list : fit_range)(out, &values, error);
   }
   static const char *const seeds[] = {"0..0", "bool", "date", "duration"};
