@@ -102,6 +102,8 @@ static const char *spell_plainly(app_buffer *out, const csv_number *number) {
 
 /* NA may be a listed text, as North America is. */
 static bool is_missing(const csv_request *request, csv_column *column, const char *cell) {
+  if (csv_is_free_text(column) && strcmp(cell, "NA") == 0)
+    return true; /* as R writes it; "Na" is a name */
   return csv_is_missing(request, cell) &&
          !(csv_same_words(cell, "NA") &&
            he_value_parse(request->ev, column->value, NULL, column->parsed, cell, NULL,

@@ -1,6 +1,7 @@
 #include "csv/reader.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,17 +58,40 @@ static bool is_blank(const csv_reader *reader) {
   return csv_record_filled(record) == 0 && (!record->has_quote || record->count < reader->width);
 }
 
+/* pandas writes a row of missing cells as a spreadsheet writes a blank one. Only a lag can tell. */
+static bool check_gap(csv_reader *reader, uint64_t line) {
+  for (size_t i = 0; i < reader->request.value_count; i++)
+    if (reader->request.columns[i].lags)
+      return CSV_FAIL(reader->report, line, 0,
+                      "--lag needs to know whether this empty row is a gap in the data; if it is, "
+                      "write NA in its cells, and otherwise remove it");
+  return true;
+}
+
+static bool pass_over_header(csv_reader *reader) {
+  const uint64_t line = reader->record.line;
+  if (reader->width == 1 && csv_is_free_text(&reader->request.columns[0]))
+    return CSV_FAIL(reader->report, line, 0,
+                    "this line may be the header again or a text; remove it, or add --skip %" PRIu64
+                    " --no-header to read it",
+                    reader->header.line);
+  csv_note(reader->report, line, "the header is repeated, and is passed over");
+  return true;
+}
+
 static csv_status next_row(csv_reader *reader) {
   const csv_record *record = &reader->record;
-  uint64_t blank_line = 0, blanks = 0;
+  uint64_t blank_line = 0, blanks = 0, separators_line = 0;
   for (;;) {
     csv_status status = csv_record_read_any(&reader->record, &reader->lines, reader->separator);
     if (status != CSV_OK)
       return status;
     if (is_blank(reader)) {
       blank_line = blanks++ ? blank_line : record->line;
+      separators_line = record->count > 1 ? record->line : separators_line;
     } else if (repeats_header(reader)) {
-      csv_note(reader->report, record->line, "the header is repeated, and is passed over");
+      if (!pass_over_header(reader))
+        return CSV_FAILED;
       blanks = 0;
     } else if (csv_is_comment(record, reader->width)) {
       csv_note(reader->report, record->line, "comments that begin with # are passed over");
@@ -78,10 +102,12 @@ static csv_status next_row(csv_reader *reader) {
   if (!reader->cells) /* the survey of marks, which counts no rows */
     return CSV_OK;
   /* A spreadsheet writes nothing else for the missing cell of a lone column. */
-  if (blanks && reader->rows > 0 && reader->width == 1) {
+  if (blanks && reader->width == 1 && (reader->rows > 0 || reader->header.count)) {
     reader->blanks_above = blanks;
-    csv_note(reader->report, blank_line, "empty lines between the rows are read as NA");
-  } else if (blanks && (reader->rows > 0 || (reader->width == 1 && reader->header.count))) {
+    csv_note(reader->report, blank_line, "empty lines above a row are read as NA");
+  } else if (blanks && reader->rows > 0) {
+    if (separators_line && !check_gap(reader, separators_line))
+      return CSV_FAILED;
     csv_note(reader->report, blank_line,
              "empty rows are passed over, and get no result; to keep one, write NA in its cells");
   }

@@ -227,6 +227,10 @@ const char *csv_column_scale(const csv_column *column) {
   return column->factor && strcmp(column->factor, "1") != 0 ? column->factor : NULL;
 }
 
+bool csv_is_free_text(const csv_column *column) {
+  return he_type_kind(column->parsed) == HE_TEXT;
+}
+
 bool csv_is_missing(const csv_request *request, const char *cell) {
   for (size_t i = 0; i < request->missing.count; i++)
     if (csv_same_words(cell, request->missing.items[i]))

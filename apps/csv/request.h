@@ -66,5 +66,7 @@ void csv_request_clear(csv_request *request);
 const char *csv_column_scale(const csv_column *column);
 /* Empty, NA, or one of the texts given with --na. */
 bool csv_is_missing(const csv_request *request, const char *cell);
+/* Its type is such as text64. */
+bool csv_is_free_text(const csv_column *column);
 
 #endif

@@ -21,6 +21,14 @@ static bool is_word(const csv_reader *reader, const char *cell) {
   return csv_begins_with_letter(cell) && !stands_for_number(cell) && !is_value(reader, cell);
 }
 
+/* Any cell is a value of such a column, so none shows whether its line is a header. */
+static bool holds_free_text(const csv_request *request, size_t index) {
+  for (size_t i = 0; i < request->value_count; i++)
+    if (request->columns[i].index == index && csv_is_free_text(&request->columns[i]))
+      return true;
+  return false;
+}
+
 static bool is_full_header(const csv_reader *reader) {
   return reader->header.count == reader->width && !csv_has_value(reader, &reader->header) &&
          csv_record_filled(&reader->header) == reader->width;
@@ -44,6 +52,8 @@ static bool looks_like_row(const csv_reader *reader) {
   for (size_t i = 0; i < request->value_count; i++) {
     if (request->columns[i].header && reader->width > 1)
       return csv_has_value(reader, record);
+    if (csv_is_free_text(&request->columns[i]))
+      continue;
     const char *cell = csv_record_cell(record, request->columns[i].index);
     if (!csv_is_missing(request, cell) && !is_value(reader, cell))
       return is_full_header(reader) && (csv_has_value(reader, record) || stands_for_number(cell));
@@ -108,7 +118,8 @@ static bool check_header(csv_reader *reader, bool under_full_line) {
   size_t words = 0;
   for (size_t i = 0; i < reader->width; i++)
     words += is_word(reader, csv_record_cell(&reader->header, i)) &&
-             !is_word(reader, csv_record_cell(&reader->record, i));
+             !is_word(reader, csv_record_cell(&reader->record, i)) &&
+             !holds_free_text(&reader->request, i);
   size_t needed = under_full_line && reader->width > 1 ? 2 : 1;
   return (words >= needed && !csv_has_value(reader, &reader->header) && !label_recurs(reader)) ||
          refuse_first_line(reader, 0);

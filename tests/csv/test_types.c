@@ -57,6 +57,8 @@ START_TEST(cells_have_their_values) {
       {"a,b,x\np,,1\n", "column=x&group=b&group=a", "NA:p:1"},
       {"800\n\n\n810\n\n", "column=x", "800 NA NA 810"},
       {"x\r\r\n800\r\r\n\r\r\n810\r\r\n", "column=x", "800 NA 810"},
+      {"x\n\n800\n", "column=x", "NA 800"},
+      {"Export\n\n800\n", "column=x=#1", "800"},
       {"x\r800\r\r810\r", "column=x", "800 NA 810"},
       {"x\n800\n\nx\n810\n", "column=x", "800 810"},
       {"F\n\nM\n", SEX "&group=#1", "F:0 NA:NA M:1"},
@@ -70,7 +72,37 @@ START_TEST(an_empty_line_that_is_kept_is_not_said_to_be_passed_over) {
   const transcript got = read_text("x\n1\n\n3\n", "column=x");
   assert_contains(got.notes, "read as NA");
   ck_assert_ptr_null(strstr(got.notes, "passed over"));
-  assert_contains(read_text("x\n\n1\n3\n", "column=x").notes, "passed over");
+}
+END_TEST
+
+START_TEST(a_lag_does_not_reach_over_a_row_that_may_be_a_gap) {
+  const char *lagged = "column=a&column=p=a&lag=p";
+  assert_contains(read_text("a,b\n1,2\n,\n3,4\n", lagged).message, "line 3: --lag needs");
+  check_rows((example){"a,b\n,\n1,2\n\n3,4\nNA,\n,\n", lagged, "1,1 3,3 NA,NA"});
+}
+END_TEST
+
+/* The integer of a text1 is its byte: A is 65. */
+START_TEST(a_column_of_any_text_loses_no_row) {
+  static const example read[] = {
+      {"id,t\n1,A\n2,7\n3,NA\n4,B\n", "column=t=#2:text1", "65 55 NA 66"},
+      {"id,t,\n1,A,\n2,B,\n", "column=t=#2:text1", "65 66"},
+      {"Ward 3\nt,x\nA,5\nB,6\n", "column=t=#1:text1&column=x=#2", "65,5 66,6"},
+      {"S1,A\nS2,B\n", "column=t=#2:text1&no-header", "65 66"},
+      {"t\nA\nT\n", "column=t:text1&skip=1&no-header", "65 84"},
+      {"t\nNa\nNA\n", "column=t:text2", "20065 NA"},
+  };
+  for (size_t i = 0; i < COUNT(read); i++)
+    check_rows(read[i]);
+  static const example refused[] = {
+      {"1,A\n2,B\n", "column=t=#2:text1", "line 1: this line may be a header or data"},
+      {"A,5\nB,6\n", "column=t=#1:text1&column=x=#2", "line 1: this line may be a header or data"},
+      {"A\nB\n7\nC\n", "column=t=#1:text1", "line 1: this line may be a header or data"},
+      {"A\n7\n", "column=t=#1:text1", "line 1: this line may be a header or data"},
+      {"t\nA\nT\n", "column=t:text1", "line 3: this line may be the header again"},
+  };
+  for (const example *each = refused; each < refused + COUNT(refused); each++)
+    assert_contains(read_text(each->file, each->arguments).message, each->expected);
 }
 END_TEST
 
@@ -94,6 +126,7 @@ START_TEST(a_refusal_has_the_place_and_the_cure) {
       {"x\n2020-01-31\n", "column=x", "is not a number; the type date would fit"},
       {"x\nF\nU\nZ\n", "column=x:{M,F}",
        "line 3, column 1: 'U' is not one of {M,F}; the type {M,F,U,Z} would fit"},
+      {"x\nAnnika\nBartholomew\n", "column=x:text4", "its type holds 4; the type text16 would fit"},
       {"f\nM\n", SEX,
        "line 1, column 1: 'f' differs from the listed 'F' in letter case or in its spaces; the "
        "type "
@@ -205,6 +238,8 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_table_without_numbers_is_found);
   tcase_add_test(tests, cells_have_their_values);
   tcase_add_test(tests, an_empty_line_that_is_kept_is_not_said_to_be_passed_over);
+  tcase_add_test(tests, a_lag_does_not_reach_over_a_row_that_may_be_a_gap);
+  tcase_add_test(tests, a_column_of_any_text_loses_no_row);
   tcase_add_test(tests, a_refusal_has_the_place_and_the_cure);
   tcase_add_loop_test(tests, each_kind_comes_back_as_it_prints, 0, 2);
   tcase_add_test(tests, a_lone_column_lags_without_a_header);

@@ -7,7 +7,7 @@
 
 typedef struct {
   csv_options options;
-  const char *columns[8], *scales[8], *missing[8], *groups[8];
+  const char *columns[8], *scales[8], *missing[8], *groups[8], *lags[8];
 } arguments_read;
 
 static void parse_arguments(arguments_read *out, char *text) {
@@ -15,7 +15,8 @@ static void parse_arguments(arguments_read *out, char *text) {
   *options = (csv_options){.columns = {out->columns, 0},
                            .scales = {out->scales, 0},
                            .missing = {out->missing, 0},
-                           .groups = {out->groups, 0}};
+                           .groups = {out->groups, 0},
+                           .lags = {out->lags, 0}};
   for (char *value; (value = strsep(&text, "&")) != NULL;) {
     const char *name = strsep(&value, "=");
     if (strcmp(name, "column") == 0)
@@ -26,6 +27,8 @@ static void parse_arguments(arguments_read *out, char *text) {
       out->missing[options->missing.count++] = value;
     else if (strcmp(name, "group") == 0)
       out->groups[options->groups.count++] = value;
+    else if (strcmp(name, "lag") == 0)
+      out->lags[options->lags.count++] = value;
     else if (strcmp(name, "date-format") == 0)
       options->date_format = value;
     else if (strcmp(name, "separator") == 0)
