@@ -14,15 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgmp-dev, libmpfr-dev, libssl-dev")
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME libhe-${PROJECT_VERSION})
 set(CPACK_VERBATIM_VARIABLES ON)
-# Only what the project is made of: keys or data left at the top of a checkout stay out.
-file(GLOB strays RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/* ${PROJECT_SOURCE_DIR}/.*)
-list(FILTER strays EXCLUDE REGEX
-  "^(libhe|apps|bench|tests|docs|scripts|python|examples|CMakeLists.txt|LICENSE|[A-Z]+\\.md|(pyproject|ruff)\\.toml|\\.ci|\\.clang-.*)$")
-list(APPEND strays build _CPack_Packages)
-list(TRANSFORM strays PREPEND ${PROJECT_SOURCE_DIR}/)
-list(TRANSFORM strays REPLACE "([][+.*()^$?|])" "\\\\\\1")
-list(TRANSFORM strays PREPEND "^")
-list(TRANSFORM strays APPEND "(/|$)")
-set(CPACK_SOURCE_IGNORE_FILES ${strays} "/peers/[^/]+/target/" "/__pycache__/")
+set(CPACK_HE_SOURCE_DIR ${PROJECT_SOURCE_DIR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/source_archive.cmake)
 
 include(CPack)

@@ -1,4 +1,5 @@
-add_compile_definitions(HE_SHARED_LIBRARY="$<TARGET_FILE:he_shared>")
+add_compile_definitions(HE_SHARED_LIBRARY="$<TARGET_FILE:he_shared>"
+  HE_CMAKE_GENERATOR="${CMAKE_GENERATOR}")
 he_add_tests()
 add_dependencies(release_test_surface he_shared)
 if(TARGET he)

@@ -1,0 +1,10 @@
+execute_process(COMMAND git -c core.quotePath=false ls-files
+  WORKING_DIRECTORY ${CPACK_HE_SOURCE_DIR} OUTPUT_VARIABLE tracked OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(tracked STREQUAL "")
+  message(FATAL_ERROR "A source archive holds the files that git tracks, so make it in a clone")
+endif()
+string(REPLACE "\n" ";" tracked "${tracked}")
+foreach(name IN LISTS tracked)
+  get_filename_component(folder "${name}" DIRECTORY)
+  file(COPY "${CPACK_HE_SOURCE_DIR}/${name}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${folder}")
+endforeach()
