@@ -135,8 +135,10 @@ static app_status evaluate(app_context *app, evaluation *e, int argc, char **arg
     he_evaluator_seed_insecure(app->ev, e->seed);
   if (!e->source.text) {
     if (e->trace_path || e->no_denoise)
-      return APP_FAIL(app, APP_MISTAKE, "--%s needs a program to follow",
-                      e->trace_path ? "trace" : "no-denoise");
+      return APP_FAIL(
+          app, APP_MISTAKE,
+          "--%s does not work at the prompt, and needs a program, as in he eval --%s '3 * 3'",
+          e->trace_path ? "trace" : "no-denoise", e->trace_path ? "trace noise.csv" : "no-denoise");
     warn_of_weakness(app, e);
     return prompt_run(&e->both, &e->source, parse_flags(e));
   }

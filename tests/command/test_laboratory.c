@@ -18,7 +18,7 @@ static const refusal REFUSALS[] = {
     {"he eval --no-denoise --preset secure-128 1+1", 2, "needs the integer scheme"},
     {"he eval --show --preset secure-128 1+1", 2, "needs the integer scheme"},
     {"he eval --no-denoise --threshold 500 1+1", 2, "does not go with"},
-    {"he eval --no-denoise </dev/null", 2, "needs a program"},
+    {"he eval --no-denoise </dev/null", 2, "does not work at the prompt"},
     {"he eval --threshold 387 1+1", 2,
      "from 387.76 bits, the noise of a denoised bit, to the limit of 1017"},
     {"he eval --threshold 0 </dev/null", 2, "from 387.76 bits"},
