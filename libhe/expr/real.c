@@ -28,7 +28,9 @@ void he_real_settle(he_translation *t, he_meaning *value) {
   he_graph *graph = &t->graph;
   if (value->curve == HE_LINE)
     return;
-  if (value->curve == HE_EXP && he_fraction_bounds(graph, value->number).high > HE_MAX_EXP_ARGUMENT)
+  /* Bounds are rounded outward, so the limit itself comes out a little above. */
+  if (value->curve == HE_EXP &&
+      he_fraction_bounds(graph, value->number).high > HE_MAX_EXP_ARGUMENT + 1e-6)
     HE_REFUSE_IN(t, HE_ERR_LIMIT, he_translation_node(t)->span,
                  "exp takes at most %d, and its argument's range goes higher: narrow the types, or "
                  "write exp(min(x, 20))",
