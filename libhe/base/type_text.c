@@ -70,6 +70,12 @@ static he_status parse_bound(mpz_t out, bound_form *form, const char *start, siz
     mpz_set_si(out, seconds);
   } else if (parse_decimal(out, &form->places, bound)) {
     form->kind = HE_NUMBER;
+  } else if (isdigit((unsigned char)bound[0]) && strpbrk(bound, "-:")) {
+    return HE_FAIL(
+        error, HE_ERR_ARGUMENT,
+        "'%.40s' is not a type: a bound may be a date of the years 1000 to 9999, such as "
+        "2020-01-31, or a duration of under 10^9 hours, such as 7:15:00",
+        text);
   } else {
     return not_a_type(text, error);
   }
