@@ -22,18 +22,34 @@ static void require_table(party *p, he_table **out, int set, const char *name, c
   ck_assert_str_eq(party_print(p, *out), rows);
 }
 
-static void compute(party *p, he_table *const tables[2]) {
-  he_program *program = party_parse(p, "sum(x * a) + b, max(x)");
+static void compute(party *p, const char *text, he_table *const *tables, size_t count,
+                    const char *expected) {
+  he_program *program = party_parse(p, text);
   he_job *job = NULL;
   he_table *result = NULL;
   require_ok(p->ev, he_evaluator_set_key(p->ev, p->eval));
-  require_ok(p->ev, he_job_new(p->ev, &job, program, (const he_table *const *)tables, 2, 0));
+  require_ok(p->ev, he_job_new(p->ev, &job, program, (const he_table *const *)tables, count, 0));
   require_ok(p->ev, he_job_start(p->ev, job, NULL, NULL));
   require_ok(p->ev, he_job_finish(p->ev, &result, job));
-  ck_assert_str_eq(party_print(p, result), "left,1093,6\nright,293,2\n");
+  ck_assert_str_eq(party_print(p, result), expected);
   he_table_free(result);
   he_job_free(job);
   he_program_free(program);
+}
+
+/* The new rows are wider, and hide which cells are missing. */
+static void pool_with_new_rows(party *p, he_table *old) {
+  const char *const *const labels[] = {(const char *[]){"right", "left", "up"}};
+  const he_array cells = {HE_INT64S, (int64_t[]){9, 0, -8}, (bool[]){false, true, false}};
+  he_encoder *encoder = NULL;
+  he_table *tables[2] = {old};
+  require_ok(p->ev, he_encoder_new(p->ev, &encoder, p->public, NULL, "side", NULL));
+  require_ok(p->ev, he_encoder_add_column(p->ev, encoder, "x", "i5", "1000"));
+  require_ok(p->ev, he_encoder_add_arrays(p->ev, encoder, labels, 1, &cells, 1, 3, NULL));
+  require_ok(p->ev, he_encoder_finish(p->ev, &tables[1], encoder));
+  compute(p, "sum(x), count(x)", tables, 2, "left,11,4\nright,12,3\nup,-8,1\n");
+  he_table_free(tables[1]);
+  he_encoder_free(encoder);
 }
 
 START_TEST(files_of_version_1_open_and_hold_their_values) {
@@ -64,7 +80,9 @@ START_TEST(files_of_version_1_open_and_hold_their_values) {
   ck_assert_int_eq(party_decrypt(&p, p.ints[0]), -12345);
   if (sets[_i].has_eval_key) {
     require_ok(p.ev, he_key_load(p.ev, &p.eval, path_of(_i, "eval.key")));
-    compute(&p, tables);
+    compute(&p, "sum(x * a) + b, max(x)", tables, 2, "left,1093,6\nright,293,2\n");
+    compute(&p, "result > 0.05, trunc(100 * result)", &tables[2], 1, "left,1,7\nright,0,3\n");
+    pool_with_new_rows(&p, tables[1]);
     require_ok(p.ev, he_denoise(p.ev, p.ints[0], p.ints[0]));
     ck_assert_int_eq(party_decrypt(&p, p.ints[0]), -12345);
   }
