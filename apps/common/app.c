@@ -186,3 +186,10 @@ double app_seconds(void) {
   (void)clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+bool app_words_hold(app_words words, const char *word) {
+  for (size_t i = 0; i < words.count; i++)
+    if (strcmp(words.items[i], word) == 0)
+      return true;
+  return false;
+}

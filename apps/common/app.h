@@ -27,6 +27,8 @@ typedef struct {
   size_t count;
 } app_words;
 
+bool app_words_hold(app_words words, const char *word);
+
 typedef struct {
   const char *label; /* NULL between steps */
   double began, drawn;

@@ -141,10 +141,11 @@ app_status calculation_warn_of_zero(app_context *app, calculation *work) {
 }
 
 void warn_of_unused_inputs(app_context *app, const he_program *program,
-                           const assignment_list *inputs) {
+                           const assignment_list *inputs, app_words groups) {
   json_t *used = source_input_names(program);
   for (size_t i = 0; i < inputs->count; i++)
-    if (!json_object_get(used, inputs->items[i].name))
+    if (!json_object_get(used, inputs->items[i].name) &&
+        !app_words_hold(groups, inputs->items[i].name))
       app_warn(app, "the program does not use the input %s", inputs->items[i].name);
   json_decref(used);
 }

@@ -31,6 +31,6 @@ app_status calculation_warn_of_zero(app_context *app, calculation *work);
 void calculation_clear(calculation *work);
 
 void warn_of_unused_inputs(app_context *app, const he_program *program,
-                           const assignment_list *inputs);
+                           const assignment_list *inputs, app_words groups);
 
 #endif

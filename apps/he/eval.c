@@ -97,7 +97,7 @@ static app_status prepare(app_context *app, evaluation *e) {
   if (!e->no_denoise)
     APP_TRY(check_cost(app, e));
   warn_of_weakness(app, e);
-  warn_of_unused_inputs(app, e->work.program, &e->inputs);
+  warn_of_unused_inputs(app, e->work.program, &e->inputs, (app_words){0});
   APP_TRY(calculation_warn_of_zero(app, &e->work));
   if (!e->trace && !e->no_denoise)
     app_report_estimate(app, e->cost);

@@ -100,11 +100,12 @@ static app_status choose_params(app_context *app, const he_params **out, dry_run
   return APP_OK;
 }
 
-/* A table with the program's named inputs, if it has any. Files must bring those not given. */
+/* A table of the program's named inputs and the groups. Files must bring those not given. */
 static app_status sketch_inputs(app_context *app, dry_run *d, const he_params *params) {
   const he_program *program = d->work.program;
-  const char **names = app_keep(app, app_zeroed(d->work.input_count, sizeof(const char *)));
-  const char **types = app_keep(app, app_zeroed(d->work.input_count, sizeof(const char *)));
+  const size_t most = d->work.input_count + d->pooling.by.count;
+  const char **names = app_keep(app, app_zeroed(most, sizeof(const char *)));
+  const char **types = app_keep(app, app_zeroed(most, sizeof(const char *)));
   size_t count = 0;
   for (size_t i = 0; i < d->work.input_count; i++) {
     if (he_program_literal(program, i, d->work.inputs[i]))
@@ -120,6 +121,13 @@ static app_status sketch_inputs(app_context *app, dry_run *d, const he_params *p
       return APP_FAIL(app, APP_MISTAKE, "unknown name '%s'; give it a type, as in %s:i32",
                       names[count], names[count]);
     count++;
+  }
+  for (size_t i = 0; i < d->pooling.by.count; i++) {
+    const assignment *group = assignments_find(&d->inputs, d->pooling.by.items[i]);
+    if (group && !app_words_hold((app_words){names, count}, group->name)) {
+      names[count] = group->name;
+      types[count++] = group->type ? group->type : STORED_TYPE;
+    }
   }
   if (count == 0)
     return d->rows ? APP_FAIL(app, APP_MISTAKE, "--rows needs a program with an input") : APP_OK;
@@ -211,7 +219,7 @@ static app_status explain(app_context *app, dry_run *d, int argc, char **argv) {
   APP_TRY(parameters_set_threshold(app, e.params, d->threshold));
   APP_TRY(as_run ? cost_of_job(app, d, e.params) : cost_of_values(app, d, e.params));
   app_warn_if_insecure(app, e.params);
-  warn_of_unused_inputs(app, d->work.program, &d->inputs);
+  warn_of_unused_inputs(app, d->work.program, &d->inputs, d->pooling.by);
   if (d->circuit_out)
     APP_TRY(emit_circuit(app, d));
   app_step_end(app);

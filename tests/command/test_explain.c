@@ -59,6 +59,18 @@ START_TEST(rows_stand_in_for_a_file) {
 }
 END_TEST
 
+START_TEST(rows_are_grouped_by_a_column_that_the_program_does_not_name) {
+  write_text("t.csv", "sex,x\nF,3\nM,5\nF,1\n");
+  succeeds(
+      "he keygen --preset paper-1024 --out k;"
+      "he encrypt --key k/secret.key --out t.he --csv t.csv --column x:u3 --column 'sex:{F,M}'");
+  const char *dry =
+      "he explain --json --preset paper-1024 --rows 3 --by sex 'mean(x)' x:u3 'sex:{F,M}'";
+  assert_same_counts(dry, "he run --json --key k/eval.key --out r.he --by sex 'mean(x)' t.he");
+  ck_assert_ptr_null(strstr(succeeds(dry).err, "does not use"));
+}
+END_TEST
+
 START_TEST(the_default_preset_is_that_of_the_command_described) {
   ck_assert_str_eq(text_at(json_from("he explain --json a+1 a:u2"), "preset"), "paper-1024");
   succeeds("he keygen --out k; printf 'x\\n1\\n2\\n3\\n' >t.csv");
@@ -120,6 +132,15 @@ static const refusal MISTAKES[] = {
     {"he explain --rows 5 'count(a>1)' a:i8", 2, "countif"},
 };
 
+START_TEST(limits_hold_from_both_sides) {
+  succeeds("he explain 'exp(x)' x:340..345");
+  is_refused((refusal){"he explain 'exp(x)' x:340..345.001", 2, "at most 345"});
+  succeeds("he explain d d:1000-01-01..9999-12-31; he explain t t:0:00:00..999999999:59:59");
+  is_refused((refusal){"he explain d d:0999-12-31..9999-12-31", 2, "years 1000 to 9999"});
+  is_refused((refusal){"he explain t t:0:00:00..1000000000:00:00", 2, "under 10^9 hours"});
+}
+END_TEST
+
 START_TEST(mistakes_are_named) {
   is_refused(MISTAKES[_i]);
 }
@@ -130,8 +151,10 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, types_alone_are_enough);
   tcase_add_test(tests, counts_and_sizes_are_those_of_run);
   tcase_add_test(tests, rows_stand_in_for_a_file);
+  tcase_add_test(tests, rows_are_grouped_by_a_column_that_the_program_does_not_name);
   tcase_add_test(tests, the_default_preset_is_that_of_the_command_described);
   tcase_add_test(tests, types_stand_beside_files);
+  tcase_add_test(tests, limits_hold_from_both_sides);
   tcase_add_test(tests, operators_add_up_and_the_dearest_is_first);
   tcase_add_loop_test(tests, mistakes_are_named, 0, COUNT(MISTAKES));
 }
