@@ -15,8 +15,14 @@ static he_status read_number(mpz_t out, bool *rounded, he_decimal parts[2], unsi
   he_decimal *number = &parts[0], *factor = &parts[1];
   if (scale && (!he_decimal_parse(factor, scale) || mpz_sgn(factor->digits) <= 0))
     return HE_FAIL(error, HE_ERR_ARGUMENT, "the scale '%.40s' is not a positive number", scale);
-  if (!he_decimal_parse(number, text))
-    return HE_FAIL(error, HE_ERR_RANGE, "\"%.60s\" is not a number", text);
+  if (!he_decimal_parse(number, text)) {
+    const bool may_be_long =
+        !text[strspn(text, "0123456789+-.eE")] &&
+        (strlen(text) > HE_MAX_DECIMAL_DIGITS || strpbrk(text + (*text != '\0'), "eE"));
+    return HE_FAIL(error, HE_ERR_RANGE, "\"%.60s\" is not a number%s", text,
+                   may_be_long ? " within the limit of 10,000 for digits and for the exponent"
+                               : "");
+  }
   if (scale)
     mpz_mul(number->digits, number->digits, factor->digits);
   *rounded = !he_decimal_round(out, number, (long)places + factor->exponent);

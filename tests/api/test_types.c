@@ -21,7 +21,7 @@ static const struct {
     {"0.0..200.0", "200.05", .printed = "!200.1 is outside the range 0.0..200.0"},
     {"-1.50..1.50", "-.005", .printed = "-0.01", .rounded = true},
     {"-1.50..1.50", "-0.004", .printed = "0.00", .rounded = true},
-    {"-1.50..1.50", "1e-10001", .printed = "!not a number"},
+    {"-1.50..1.50", "1e-10001", .printed = "!not a number within the limit of 10,000"},
     {"-1.50..1.50", "1 2", .printed = "!not a number"},
     {"u8", "7.0", .printed = "7"},
     {"u8", "7.5", .printed = "!not a whole number"},
