@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(he VERSION 0.1.0 DESCRIPTION "Arithmetic on encrypted integers" LANGUAGES C)
+project(he VERSION 0.2.0 DESCRIPTION "Arithmetic on encrypted integers" LANGUAGES C)
 
 option(HE_BUILD_APPS "Build the he, he-genome and he-mpi commands" ${PROJECT_IS_TOP_LEVEL})
 option(HE_BUILD_BENCH "Build he-bench" ${PROJECT_IS_TOP_LEVEL})
