@@ -1,6 +1,5 @@
 /* Programs, types and Bristol circuits. What is accepted must also mean the same when it is
  * written out and read back. */
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/type.h"
@@ -129,7 +128,14 @@ static he_params *either_engine(he_evaluator *ev, size_t size) {
   return params;
 }
 
+/* The capitals B, D, L, T and W begin the names of other kinds of value. */
 static const char *type_for(const char *name) {
+  static const char initials[] = "BDLTW";
+  static const char *const kinds[] = {"bool", "2020-01-01..2020-12-31", "{F,M,\"a \"\"b\"\"\"}",
+                                      "duration", "-2.0..20.0"};
+  const char *initial = name[0] ? strchr(initials, name[0]) : NULL;
+  if (initial)
+    return kinds[initial - initials];
   static const char *const types[] = {"u1", "i8", "u5", "-3..11", "100..130", "i1", "u16", "i33"};
   return types[(uint8_t)name[0] % HE_COUNT_OF(types)];
 }
@@ -146,13 +152,13 @@ static bool compile_values(he_evaluator *ev, he_program *program, const he_param
   return he_program_compile(ev, program, params) == HE_OK;
 }
 
-/* Every name is a column. */
+/* Every name is a column. So is Level, which may make secret groups. */
 static bool cost_over_rows(he_evaluator *ev, const he_program *program, const he_params *params,
-                           size_t salt) {
+                           size_t salt, bool groups) {
   const char *names[MOST_VALUES], *types[MOST_VALUES];
-  const size_t count = HE_MIN(he_program_inputs(program), MOST_VALUES);
+  const size_t count = HE_MIN(he_program_inputs(program) + 1, MOST_VALUES);
   for (size_t i = 0; i < count; i++) {
-    names[i] = he_program_input_name(program, i);
+    names[i] = i ? he_program_input_name(program, i - 1) : "Level";
     types[i] = type_for(names[i]);
   }
   he_table *table = NULL;
@@ -160,7 +166,8 @@ static bool cost_over_rows(he_evaluator *ev, const he_program *program, const he
   he_cost *cost = NULL;
   const bool accepted =
       he_table_sketch(ev, &table, params, 1 + salt % 5, names, types, count) == HE_OK &&
-      he_job_new(ev, &job, program, &(const he_table *){table}, 1, salt % 3) == HE_OK &&
+      he_job_new_by(ev, &job, program, &(const he_table *){table}, 1, salt % 3, names, groups, 0) ==
+          HE_OK &&
       he_job_cost(ev, &cost, job) == HE_OK;
   he_cost_free(cost);
   he_job_free(job);
@@ -172,7 +179,8 @@ static bool begins(const uint8_t *bytes, size_t size, const char *start) {
   return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
 }
 
-/* A comment at the start chooses the mode: #rows, #encrypt, #names, or a wrap type as in #i08. */
+/* A comment at the start chooses the mode: #rows, #groups, #packed, #encrypt, #names, or a wrap
+ * type as in #i08. */
 bool fuzz_program(const uint8_t *bytes, size_t size) {
   char wrap[4] = "";
   if (size >= sizeof wrap && (begins(bytes, size, "#i") || begins(bytes, size, "#u")))
@@ -180,13 +188,15 @@ bool fuzz_program(const uint8_t *bytes, size_t size) {
   const unsigned flags = begins(bytes, size, "#e")   ? HE_ENCRYPT_LITERALS
                          : begins(bytes, size, "#n") ? HE_OUTPUT_NAMES
                                                      : 0;
+  const bool groups = begins(bytes, size, "#g"), packs = begins(bytes, size, "#p");
   he_evaluator *ev = fuzz_evaluator();
-  he_params *params = either_engine(ev, size);
+  he_params *params = either_engine(ev, packs ? 1 : size);
+  promise(!packs || he_evaluator_set_layout(ev, HE_LAYOUT_PACKED) == HE_OK);
   he_program *program = NULL;
   bool accepted = he_program_parse(ev, &program, (const char *)bytes, size, wrap[0] ? wrap : NULL,
                                    flags) == HE_OK;
-  if (accepted && begins(bytes, size, "#r")) {
-    accepted = cost_over_rows(ev, program, params, size);
+  if (accepted && (groups || packs || begins(bytes, size, "#r"))) {
+    accepted = cost_over_rows(ev, program, params, size, groups);
   } else if (accepted) {
     accepted = compile_values(ev, program, params);
     if (accepted)

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <he/he.h>
 
@@ -23,9 +24,9 @@ typedef struct {
 /* From index 0 until NULL. */
 const fuzz_target *fuzz_target_at(size_t index);
 
-fuzz_fn fuzz_program, fuzz_type, fuzz_value, fuzz_bristol, fuzz_key, fuzz_ciphertexts, fuzz_csv,
-    fuzz_score, fuzz_genotypes;
-fuzz_seeds_fn fuzz_write_keys, fuzz_write_ciphertexts;
+fuzz_fn fuzz_program, fuzz_type, fuzz_value, fuzz_bristol, fuzz_parameters, fuzz_key,
+    fuzz_ciphertexts, fuzz_pieces, fuzz_csv, fuzz_score, fuzz_genotypes, fuzz_panel, fuzz_sites;
+fuzz_seeds_fn fuzz_write_keys, fuzz_write_ciphertexts, fuzz_write_slices, fuzz_write_pieces;
 
 _Noreturn void fuzz_fail(const char *promise, const char *file, int line);
 #define promise(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
@@ -34,5 +35,6 @@ _Noreturn void fuzz_fail(const char *promise, const char *file, int line);
 he_evaluator *fuzz_evaluator(void);
 /* Reads the bytes, which must outlive it. */
 FILE *fuzz_stream(const void *bytes, size_t size);
+void fuzz_write_file(const char *path, const void *bytes, size_t size);
 
 #endif

@@ -1,6 +1,4 @@
 /* A type, a value of it and any date format, on a line each. */
-#include <string.h>
-
 #include "base/fit.h"
 #include "base/memory.h"
 #include "targets.h"
