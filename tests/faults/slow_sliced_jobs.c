@@ -41,14 +41,14 @@ static double try_job(const he_params *params, const char *text) {
 START_TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
   static const char *const texts[] = {"countif(x*x*x > y*y && z > 9), sum(x * y), max(x)",
                                       "abs(z - y) > 3, 9 / y, min(x, z) * y",
-                                      "any((z * z * 3 + x) * y % 3 > 0)"};
+                                      "any((z * z * 3 + x) * y % 3 > 0)", "argmax(x)"};
   he_evaluator *ev = he_evaluator_new();
   he_params *params = NULL;
   require_ok(ev, he_params_preset(ev, &params, "secure-128", 1));
   const double products = try_job(params, texts[_i]);
   ck_assert_double_gt(products, 0);
-  /* The third has a rest, whose rows allocate far more than the sweep can afford. */
-  const long stride = _i == 2 ? 37 : 1;
+  /* The last two have a rest, whose rows allocate far more than the sweep can afford. */
+  const long stride = _i >= 2 ? 37 : 1;
   bool came = true;
   for (long calls = (long)random_below(stride); came; calls += stride) {
     long leaked;
@@ -64,5 +64,5 @@ START_TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
 END_TEST
 
 void add_tests(TCase *tests) {
-  tcase_add_loop_test(tests, running_out_of_memory_is_reported_and_leaks_nothing, 0, 3);
+  tcase_add_loop_test(tests, running_out_of_memory_is_reported_and_leaks_nothing, 0, 4);
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 START_TEST(every_failed_read_or_write_is_a_clean_error) {
-  sweep(ON_INTEGERS, _i, FAULT_OF_FILES, 1);
+  sweep(party_kind_for(_i), _i, FAULT_OF_FILES, 1);
 }
 END_TEST
 
@@ -109,7 +109,7 @@ void add_tests(TCase *tests) {
                       sizeof MISHAPS / sizeof *MISHAPS);
   tcase_add_test(tests, a_secret_key_stays_private_though_a_file_came_and_went);
   tcase_add_test(tests, a_chunk_can_be_computed_after_memory_ran_out);
-  tcase_add_loop_test(tests, every_failed_read_or_write_is_a_clean_error, 0, SCENARIO_COUNT);
+  tcase_add_loop_test(tests, every_failed_read_or_write_is_a_clean_error, 0, FIRST_ON_SLICES);
   tcase_add_loop_test(tests, a_sample_of_failed_allocations_are_clean_errors, 0,
                       PARTY_KINDS * SCENARIO_COUNT);
 }
