@@ -10,13 +10,14 @@
 static bool set_inputs(he_cut *cut, he_slice_emitter *e, const he_lowered *whole,
                        const he_cut_input *inputs) {
   he_shallow *b = &e->builder;
-  const he_port *port = whole->ports, *end = port + whole->port_count;
+  size_t port = 0;
   bool fills_spares = false;
   for (uint32_t i = 0, input = 0; i < e->graph->count; i++) {
     const he_graph_step *step = &e->graph->steps[i];
     if (step->op != HE_GRAPH_INPUT)
       continue;
-    const he_port *own = port < end && port->step == i ? port++ : NULL;
+    const he_port *own =
+        port < whole->port_count && whole->ports[port].step == i ? &whole->ports[port++] : NULL;
     const he_shallow_word word =
         he_shallow_word_new(b, he_type_bits(&step->range), he_type_is_signed(&step->range));
     for (size_t bit = 0; word.bits && bit < word.count; bit++, input++) {
@@ -59,8 +60,8 @@ static bool split_terms(he_cut_sum *out, he_shallow *b, const he_linear_form *fo
   mpz_t weight;
   mpz_init(weight);
   mpz_set(out->totalled->constant, form->constant);
-  for (const he_weighted_bit *term = form->terms; fits && term < form->terms + form->count;
-       term++) {
+  for (size_t i = 0; fits && i < form->count; i++) {
+    const he_weighted_bit *term = &form->terms[i];
     const he_slice_node node = b->circuit.nodes[term->input];
     if (node.op == HE_SLICE_INPUT && inputs[node.argument].is_single) {
       b->circuit.failed |= !he_linear_form_add(out->singles, node.argument, 0, term->weight);
