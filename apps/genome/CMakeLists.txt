@@ -11,6 +11,9 @@ add_library(he_app_genome STATIC ${reader_sources})
 target_link_libraries(he_app_genome
   PUBLIC he_app_csv PkgConfig::HE_HTSLIB PRIVATE OpenSSL::Crypto PkgConfig::HE_ZLIB m)
 
+# Under clang, the unaligned loads in htslib's headers are undefined behaviour.
+target_compile_definitions(he_app_genome PUBLIC HTS_ALLOW_UNALIGNED=0)
+
 file(GLOB command_sources CONFIGURE_DEPENDS *.c)
 add_executable(he-genome ${command_sources})
 target_link_libraries(he-genome PRIVATE he_app_genome he_app_common PkgConfig::HE_MPFR)
