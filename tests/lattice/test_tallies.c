@@ -47,6 +47,8 @@ START_TEST(the_limits_keep_failure_under_2_to_the_minus_128) {
   ck_assert_uint_le(1U << secret.bits, secret.most_squares);
   ck_assert_double_lt(failure_bits(&params, HE_PACKED_FINE_SECRET, 0, secret.most_squares), -164);
   ck_assert_double_lt(
+      failure_bits(&params, HE_PACKED_SHORT, 0, params.tally[HE_PACKED_SHORT].most_squares), -164);
+  ck_assert_double_lt(
       failure_bits(&params, HE_PACKED_FINE_PUBLIC, ldexp(1, (int)public.bits) / 512, 512), -148);
   ck_assert_double_lt(failure_bits(&params, HE_PACKED_FINE_PUBLIC, 1, public.most_squares), -141);
 
@@ -59,7 +61,35 @@ START_TEST(the_limits_keep_failure_under_2_to_the_minus_128) {
 }
 END_TEST
 
+/* The bits under bit j are all 0 or all 1, and the one below it is off by all of the margin but
+ * seven deviations of the bootstrap's own switches. */
+START_TEST(a_read_out_has_its_whole_margin_on_each_side) {
+  rig *r = rig_new(tiny_lattice_params(), false);
+  const he_packing packing = r->params.encrypted_by[_i];
+  const unsigned bits = r->params.tally[packing].bits;
+  static he_lattice_bit tally, below, out;
+  for (unsigned j = 1; j < bits; j++)
+    for (uint32_t way = 0; way < 8; way++) {
+      const uint32_t wanted = way & 1, lower = way >> 1 & 1;
+      const uint32_t margin = (uint32_t)ldexp(0.125 + ldexp(0.25, -(int)j) - 7 * sqrt(2.8e-5), 32);
+      tally.body = ((wanted << j) + (lower << j) - lower) << (32 - bits);
+      below.body = lower * HE_LATTICE_QUARTER + (way >> 2 ? margin : -margin);
+      rig_run(r,
+              &(he_gate_call){.gate = HE_GATE_READ_OUT,
+                              .argument = 256 * packing + j,
+                              .in = {&tally, &below},
+                              .out = {&out},
+                              .salt = random_word()},
+              1);
+      require(rig_quarters(r, &out) == wanted, "bit %u is wrong in way %u", j, way);
+    }
+  rig_free(r);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_loop_test(tests, a_read_out_has_its_whole_margin_on_each_side, HE_SECRET_KEY,
+                      HE_PUBLIC_KEY + 1);
   tcase_add_loop_test(tests, totals_are_right_beside_every_power_of_two, HE_SECRET_KEY,
                       HE_PUBLIC_KEY + 1);
   tcase_add_loop_test(tests, neighbours_under_the_public_key_do_not_add_up_their_noise, 0, SHAPES);

@@ -195,7 +195,41 @@ START_TEST(a_secret_over_its_bound_is_drawn_again) {
 }
 END_TEST
 
+/* True noise stays bits under these, so only the table in docs/packed-engine.md can check them. */
+START_TEST(each_level_has_the_documented_bounds) {
+  const double n = SLOTS, r = sqrt(128 * n / 12), e = 3.2 * sqrt(128 * n), s = sqrt(16 * n * 2 / 3);
+  const double f = n / 2 + r * s, q = (double)he_bfv_prime(0), close = 1e-4;
+  he_slice_noise_model model;
+  he_bfv_noise_model(&model);
+  ck_assert_double_eq_tol(model.product_gain / (MODULUS * (f + 1)), 1, close);
+  ck_assert_double_eq_tol(model.mask_gain / (n * MODULUS / 2), 1, close);
+  for (size_t level = HE_BFV_LEAST_LEVEL; level <= HE_BFV_LEVELS; level++) {
+    const double p = level < HE_BFV_LEVELS ? (double)he_bfv_prime(level) : 1;
+    double unit = 1;
+    for (size_t i = level; i < HE_BFV_LEVELS; i++)
+      unit *= (double)he_bfv_prime(i);
+    ck_assert_double_eq_tol(model.at[level].fresh / unit, 1, close);
+    ck_assert_double_eq_tol(model.at[level].plain / unit / (n / 2), 1, close);
+    ck_assert_double_eq_tol(model.at[level].drop / unit / f, 1, close);
+    ck_assert_double_eq_tol(
+        model.at[level].relinearise / unit / (2 * f + r * s * s + 1.25 * r * e * q / p), 1, close);
+  }
+}
+END_TEST
+
+START_TEST(a_total_may_reach_32768_and_no_more) {
+  const he_params params = tiny_packed_params();
+  trial t;
+  declare(&t, &params, HE_PACKED_SLICES_SECRET, 1);
+  he_slice_add_total(&t.circuit, &(he_slice_term){0, NONE, 1}, 1, 32768 + (uint32_t)_i, 0);
+  ck_assert_int_eq(planned_level(&t, &params) == 0, _i);
+  trial_clear(&t);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, each_level_has_the_documented_bounds);
+  tcase_add_loop_test(tests, a_total_may_reach_32768_and_no_more, 0, 2);
   tcase_add_test(tests, ten_squarings_stay_within_their_bounds);
   tcase_add_test(tests, the_constants_cover_the_model);
   tcase_add_test(tests, shallow_circuits_take_few_primes);

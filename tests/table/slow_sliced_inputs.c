@@ -3,9 +3,7 @@
 
 #include <stdlib.h>
 
-#include "api/plain.h"
 #include "base/memory.h"
-#include "table/table.h"
 
 START_TEST(a_single_value_may_be_na) {
   twins t = twins_new(300, false, false);
@@ -113,22 +111,6 @@ static he_table *run_joined(party *p, const char *text, he_table *const tables[2
   he_job_free(job);
   he_program_free(program);
   return result;
-}
-
-/* Among the slots past the rows of its first chunk. */
-static size_t count_spare_ones(const party *p, const he_table *table) {
-  enum { SLOTS = 16384 };
-  he_chunk chunk = {0};
-  he_buffer slots = {0};
-  he_error error;
-  ck_assert(he_table_read_chunk(&chunk, table, 0, &error) == HE_OK);
-  require_ok(p->ev, he_plain_decrypt(p->ev, &slots, NULL, p->secret, &chunk.columns[0].bits));
-  size_t ones = 0;
-  for (size_t i = 0; chunk.is_packed && i < slots.size; i++)
-    ones += i % SLOTS >= chunk.rows && slots.bytes[i];
-  he_plain_clear(&slots);
-  he_chunk_clear(&chunk);
-  return ones;
 }
 
 START_TEST(a_join_beside_a_short_block_shows_no_later_row_in_its_spare_slots) {

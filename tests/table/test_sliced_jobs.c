@@ -66,7 +66,37 @@ START_TEST(usual_questions_keep_their_counts) {
 }
 END_TEST
 
+START_TEST(ranks_are_counted_on_slices_without_the_na_rows) {
+  twins t = twins_new(300, false, false);
+  twins_check(&t, "quantile(y > 3, 0.3), median(y >> 1), min(1 + (y > 3))");
+  twins_free(&t);
+}
+END_TEST
+
+/* A spare slot holds a 0, which passes the first test, and a packed single value is in all. */
+START_TEST(spare_slots_are_not_counted_and_show_nothing) {
+  party p = party_new(ON_SLICES);
+  const sample rows = {.rows = 3, .x = {4, 5, 6}, .y = {0, 1, 7}};
+  he_table *tables[2];
+  require_ok(p.ev, he_evaluator_set_layout(p.ev, HE_LAYOUT_PACKED));
+  tables[0] = sample_encrypt_hiding_missing(&p, p.secret, &rows, 0, rows.rows);
+  require_ok(p.ev, he_table_of_values(p.ev, &tables[1], &(const char *){"t"},
+                                      &(const he_int *){party_encrypt(&p, 0, "u1", 1)}, 1));
+  ck_assert_str_eq(print_job(&p, "countif(y < 4)", tables, 1), "2\n");
+  he_table *result = run_job(&p, "coalesce(y, 0) & 1 | t", tables, 2);
+  ck_assert_int_eq(he_table_layout(result), HE_LAYOUT_PACKED);
+  ck_assert_str_eq(party_print(&p, result), "1\n1\n1\n");
+  ck_assert_uint_eq(count_spare_ones(&p, result), 0);
+  he_table_free(result);
+  he_table_free(tables[0]);
+  he_table_free(tables[1]);
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, ranks_are_counted_on_slices_without_the_na_rows);
+  tcase_add_test(tests, spare_slots_are_not_counted_and_show_nothing);
   tcase_add_loop_test(tests, sums_in_groups_take_no_gate_for_a_row, 0, 2);
   tcase_add_loop_test(tests, rows_stay_packed_and_a_rest_reads_their_slots, 0, 2);
   tcase_add_loop_test(tests, usual_questions_keep_their_counts, 0, 6);

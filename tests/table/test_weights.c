@@ -197,7 +197,27 @@ START_TEST(packed_rows_are_refused) {
 }
 END_TEST
 
+/* Every weight is rounded the same way, and 125 of them use nearly all the room for errors. */
+START_TEST(a_true_half_rounds_away_though_the_errors_add_up) {
+  party p = party_new(ON_LATTICE);
+  weighed w = {.rows = 1, .columns = 1, .column_bits = 125};
+  encrypt_rows(&p, &w, p.secret, true);
+  for (long tenths = -9; tenths <= 9; tenths += 2) {
+    he_weights *weights = NULL;
+    require_ok(p.ev, he_weights_new(p.ev, &weights, 1));
+    mpz_set_ui(w.sums[0], 0);
+    for (size_t bit = 0; bit < w.column_bits; bit++)
+      weigh(&p, &w, weights, bit, 1, tenths);
+    check_sums(&p, &w, weights, true, NULL);
+    he_weights_free(weights);
+  }
+  clear_rows(&w);
+  party_free(&p);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+  tcase_add_test(tests, a_true_half_rounds_away_though_the_errors_add_up);
   tcase_add_test(tests, packed_rows_are_refused);
   tcase_add_loop_test(tests, short_sums_round_half_away_from_zero, 0, PARTY_KINDS);
   tcase_add_loop_test(tests, long_sums_fill_many_tallies, 0, 3);

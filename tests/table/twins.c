@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "api/plain.h"
+#include "table/table.h"
+
 static he_table *single_value(party *p) {
   he_table *table = NULL;
   require_ok(p->ev, he_table_of_values(p->ev, &table, &(const char *){"t"},
@@ -38,4 +41,19 @@ void twins_check(twins *t, const char *text) {
   require(strcmp(printed, expected) == 0, "%s gives\n%.300s\nand not\n%.300s", text, printed,
           expected);
   free(expected);
+}
+
+size_t count_spare_ones(const party *p, const he_table *table) {
+  enum { SLOTS = 16384 };
+  he_chunk chunk = {0};
+  he_buffer slots = {0};
+  he_error error;
+  ck_assert(he_table_read_chunk(&chunk, table, 0, &error) == HE_OK);
+  require_ok(p->ev, he_plain_decrypt(p->ev, &slots, NULL, p->secret, &chunk.columns[0].bits));
+  size_t ones = 0;
+  for (size_t i = 0; chunk.is_packed && i < slots.size; i++)
+    ones += i % SLOTS >= chunk.rows && slots.bytes[i];
+  he_plain_clear(&slots);
+  he_chunk_clear(&chunk);
+  return ones;
 }

@@ -15,5 +15,7 @@ twins twins_new(size_t rows, bool public_missing, bool packs_single);
 void twins_free(twins *t);
 /* Leaves the packed job's counts in the evaluator. */
 void twins_check(twins *t, const char *text);
+/* Among the slots past the rows of its first chunk, in its first column. */
+size_t count_spare_ones(const party *p, const he_table *table);
 
 #endif
