@@ -66,10 +66,19 @@ START_TEST(usual_questions_keep_their_counts) {
 }
 END_TEST
 
+/* Each of 0 to 7 is in 40 rows, so these ranks lie just where the value changes. */
 START_TEST(ranks_are_counted_on_slices_without_the_na_rows) {
-  twins t = twins_new(300, false, false);
-  twins_check(&t, "quantile(y > 3, 0.3), median(y >> 1), min(1 + (y > 3))");
-  twins_free(&t);
+  party p = party_new(ON_SLICES);
+  sample rows = {.rows = 360};
+  for (size_t i = 0; i < rows.rows; i++)
+    rows.y[i] = i % 9 < 8 ? (int)(i % 9) : MISSING;
+  he_table *table = sample_encrypt_hiding_missing(&p, p.secret, &rows, 0, rows.rows);
+  ck_assert_str_eq(
+      print_job(&p, "round(10 * median(y)), round(100 * quantile(y, 0.25)), min(9 - y)", &table, 1),
+      "35,175,2\n");
+  ck_assert_double_lt(he_evaluator_figure(p.ev, HE_DENOISES), 3 * 360);
+  he_table_free(table);
+  party_free(&p);
 }
 END_TEST
 
