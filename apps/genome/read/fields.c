@@ -34,7 +34,7 @@ static double number_at(const uint8_t *bytes, int type) {
   uint8_t *next;
   const int64_t value = bcf_dec_int1(bytes, type, &next);
   /* The lowest eight values of each width mark what is missing. */
-  return value < 8 - (INT64_C(1) << (8 * (next - bytes) - 1)) ? NAN : (double)value;
+  return value < 8 - (INT64_C(1) << ((8 << bcf_type_shift[type]) - 1)) ? NAN : (double)value;
 }
 
 /* `rows` times `length` values of a BCF type. A field that the header lacks comes as text. */

@@ -42,10 +42,6 @@ static bool read_text(genome_calls *calls, csv_read_fn *read, void *source, csv_
   return done;
 }
 
-bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report) {
-  return read_text(calls, read, source, report) && finish(calls, report);
-}
-
 bool genome_calls_load(genome_calls *calls, const char *const *paths, size_t count,
                        csv_report *report) {
   bool done = true;

@@ -8,8 +8,6 @@
  * after a failure too. */
 bool genome_calls_load(genome_calls *calls, const char *const *paths, size_t count,
                        csv_report *report);
-/* The same for one that is text. */
-bool genome_calls_read(genome_calls *calls, csv_read_fn *read, void *source, csv_report *report);
 /* Counts the variants that were absent as homozygous for the allele that a FASTA file has. */
 bool genome_calls_fill(genome_calls *calls, const char *path, csv_report *report);
 
