@@ -41,7 +41,7 @@ static double try_job(const he_params *params, const char *text) {
 START_TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
   static const char *const texts[] = {"countif(x*x*x > y*y && z > 9), sum(x * y), max(x)",
                                       "abs(z - y) > 3, 9 / y, min(x, z) * y",
-                                      "any((z * z * 3 + x) * y % 3 > 0)", "argmax(x)"};
+                                      "any((z * z * 3 + x) * y % 3 > 0)", "argmax(x * y > 4)"};
   he_evaluator *ev = he_evaluator_new();
   he_params *params = NULL;
   require_ok(ev, he_params_preset(ev, &params, "secure-128", 1));
