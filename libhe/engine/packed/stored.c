@@ -16,7 +16,7 @@ static double second_of_pair(const uint8_t *pair) {
   return (double)(int64_t)(he_load_u64(pair + 4) >> 16);
 }
 
-void he_bfv_load_row(const he_bfv_ring *ring, double *out, const uint8_t *bytes, size_t prime) {
+static void load_row(const he_bfv_ring *ring, double *out, const uint8_t *bytes, size_t prime) {
   for (size_t j = 0; j < HE_BFV_DEGREE; j += 2, bytes += PAIR_BYTES) {
     out[j] = first_of_pair(bytes);
     out[j + 1] = second_of_pair(bytes);
@@ -59,7 +59,7 @@ void he_bfv_expand_row(const he_bfv_ring *ring, double *out, he_stream *masks, s
 static void load_polynomial(const he_bfv_ring *ring, he_bfv_rows out, const uint8_t *bytes,
                             size_t level) {
   for (size_t prime = 0; prime < level; prime++)
-    he_bfv_load_row(ring, out[prime], bytes + prime * HE_BFV_ROW_BYTES, prime);
+    load_row(ring, out[prime], bytes + prime * HE_BFV_ROW_BYTES, prime);
 }
 
 static he_status load_seeded(const he_bfv_ring *ring, he_bfv_rows out, const uint8_t *run,

@@ -4,7 +4,6 @@
 
 #include "engine/packed/ring.h"
 
-void he_bfv_load_row(const he_bfv_ring *ring, double *out, const uint8_t *bytes, size_t prime);
 void he_bfv_store_row(const he_bfv_ring *ring, uint8_t *bytes, const double *row, size_t prime);
 /* A row of the uniform polynomial numbered `index` under a stream's seed. */
 void he_bfv_expand_row(const he_bfv_ring *ring, double *out, he_stream *masks, size_t index,
