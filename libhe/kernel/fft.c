@@ -43,7 +43,7 @@ double he_fft_error_bound(he_fft_size size) {
   for (size_t points = size.points; points > 1; points /= radix_for(points))
     hundredths += 3 * (uint64_t)level_error(radix_for(points));
   /* Three products of operands whose squared length, in units of the largest digit, is at most
-   * points + 3. The reduction's single products, at points + 255, come to less. */
+   * points + 3. The reduction's two, at points + 255, come to less. */
   const uint64_t weight = 3 * (size.points + 3);
   const uint64_t units_up = weight * hundredths / 100 + 1;
   return ldexp((double)units_up, 2 * ((int)size.digit_bits - 1) - 53);

@@ -55,18 +55,21 @@ double he_fft_error_bound(he_fft_size size);
 he_status he_fft_plan_init(he_fft_plan *plan, he_fft_size size, he_error *error);
 void he_fft_plan_clear(he_fft_plan *plan);
 
-/* What to leave in x[0]. The other operands are overwritten, but for a fixed one. */
+/* What to leave in x[0]. The other operands are left transformed. */
 typedef enum {
-  HE_FFT_FORWARD,  /* the transform of x[0], to use as a fixed operand */
-  HE_FFT_BY_FIXED, /* x[0] x[1], where x[1] is fixed */
-  HE_FFT_SQUARE,   /* x[0]^2 */
-  HE_FFT_PRODUCT,  /* x[0] x[1] */
-  HE_FFT_MAJORITY  /* x[0] x[1] + x[2] (x[0] + x[1]) */
+  HE_FFT_FORWARD,      /* the transform of x[0] */
+  HE_FFT_SQUARE,       /* x[0]^2 */
+  HE_FFT_PRODUCT,      /* x[0] x[1] */
+  HE_FFT_MAJORITY,     /* x[0] x[1] + x[2] (x[0] + x[1]) */
+  HE_FFT_TWO_PRODUCTS, /* x[0] x[2] + x[1] x[3], where the last two are already transformed */
+  HE_FFT_TWO_WITH_KEPT /* the same, where x[1] is too */
 } he_fft_task;
 
 /* How many operands a task transforms. */
 static inline unsigned he_fft_operands(he_fft_task task) {
-  return task == HE_FFT_MAJORITY ? 3 : task == HE_FFT_PRODUCT ? 2 : 1;
+  return task == HE_FFT_MAJORITY                                 ? 3
+         : task == HE_FFT_PRODUCT || task == HE_FFT_TWO_PRODUCTS ? 2
+                                                                 : 1;
 }
 
 typedef struct {

@@ -127,10 +127,19 @@ static void leaf_backward(const he_fft_plan *plan, point *x, size_t leaf) {
   leaf_level(plan, x, leaf, 0, BACKWARD);
 }
 
+INLINE bool has_four_factors(he_fft_task task) {
+  return task == HE_FFT_TWO_PRODUCTS || task == HE_FFT_TWO_WITH_KEPT;
+}
+
 static void multiply_points(he_fft_task task, point *const *x, size_t first) {
   point *out = x[0] + first;
   const point *second = task == HE_FFT_SQUARE ? out : x[1] + first;
-  if (task == HE_FFT_MAJORITY) {
+  if (has_four_factors(task)) {
+    const point *third = x[2] + first, *fourth = x[3] + first;
+    for (size_t j = 0; j < LEAF_VECTORS; j++)
+      store(out + j,
+            plus(times(load(out + j), load(third + j)), times(load(second + j), load(fourth + j))));
+  } else if (task == HE_FFT_MAJORITY) {
     const point *third = x[2] + first;
     for (size_t j = 0; j < LEAF_VECTORS; j++) {
       const point a = load(out + j), b = load(second + j);
@@ -147,15 +156,17 @@ static void multiply_points(he_fft_task task, point *const *x, size_t first) {
 typedef struct {
   const he_fft_plan *plan;
   he_fft_task task;
-  point *x[3];
+  point *x[4];
   bool has_team;
 } job;
 
 static void run_leaf(const job *work, size_t leaf) {
   const size_t first = leaf * LEAF_VECTORS;
-  if (work->task == HE_FFT_BY_FIXED)
-    for (size_t at = 0; at < LEAF_VECTORS * sizeof(point); at += LINE_BYTES)
-      __builtin_prefetch((const char *)(work->x[1] + first) + at);
+  if (has_four_factors(work->task))
+    for (size_t at = 0; at < LEAF_VECTORS * sizeof(point); at += LINE_BYTES) {
+      __builtin_prefetch((const char *)(work->x[2] + first) + at);
+      __builtin_prefetch((const char *)(work->x[3] + first) + at);
+    }
   for (unsigned i = 0; i < he_fft_operands(work->task); i++)
     leaf_forward(work->plan, work->x[i] + first, leaf);
   if (work->task == HE_FFT_FORWARD)
@@ -199,7 +210,7 @@ static void run_node(const job *work, unsigned level, size_t node, size_t vector
 
 static void run(const he_fft_plan *plan, he_fft_task task, he_fft_vector *const *x) {
   job work = {.plan = plan, .task = task, .has_team = he_team_can_help()};
-  for (unsigned i = 0; i < he_fft_operands(task) + (task == HE_FFT_BY_FIXED); i++)
+  for (unsigned i = 0; i < (has_four_factors(task) ? 4 : he_fft_operands(task)); i++)
     work.x[i] = (point *)x[i];
   run_node_on_thread(&work, 0, 0, plan->size.points / LANES);
 }

@@ -1,9 +1,11 @@
-/* With g the bits of x0 and T < 3 x0^2 the product, the quotient is about
+/* Let x0 have g bits, and the transform hold K = 2H >= g. A product, which is under 3 x0^2, is cut
+ * as T0 + 2^g T1 + 2^(g+H) T2. With C = 2^(g+H) mod x0, it is congruent to
  *
- *     q = floor(floor(T / 2^(g-1)) * floor(2^(2g+2) / x0) / 2^(g+3)),
+ *     T = T0 + 2^g T1 + C T2,    whose quotient is about
+ *     q = floor((T1 floor(2^(g+H) / x0) + T2 floor(2^H C / x0)) / 2^H).
  *
- * and T - q x0 is within a few x0 of zero. So q x0 is needed only modulo 2^K + 1, where K >= g is
- * what the transform holds, and modulo 2^64. The first takes a transform of half the length. */
+ * T - q x0 is within a few x0 of zero, so it is needed only modulo 2^K + 1 and modulo 2^64. T1, T2
+ * and q have about H bits. So each takes a transform of half the length, and T2's serves twice. */
 #include "engine/integer/barrett.h"
 
 #include <string.h>
@@ -13,13 +15,16 @@
 #include "engine/integer/limbs.h"
 #include "kernel/fft.h"
 
+/* The factors of T1 and T2 in q; then x0, and -C modulo 2^K + 1. */
+enum { MIDDLE_RATIO, TOP_RATIO, MODULUS, NEGATED_FOLD, FIXED_FACTORS };
+
 struct he_barrett {
   const he_fft_kernels *kernels;
   uint64_t bits;
-  mp_size_t limbs, span; /* of x0, and K / 64 */
-  mp_limb_t modulus_low;
+  mp_size_t limbs, span;           /* of x0, and K / 64 */
+  mp_limb_t modulus_low, fold_low; /* of x0 and of C */
   he_fft_plan full, half;
-  he_fft_vector *reciprocal, *modulus; /* transformed by `full` and by `half` */
+  he_fft_vector *fixed[FIXED_FACTORS]; /* transformed by `half`, in one allocation */
 };
 
 /* The parts of a scratch area. */
@@ -36,7 +41,7 @@ static size_t spectrum_bytes(size_t points) {
 }
 
 static size_t scratch_bytes(he_fft_size size) {
-  return 3 * spectrum_bytes(size.points) + 7 * (size.points * size.digit_bits / 8) + 7 * GAP_BYTES;
+  return 3 * spectrum_bytes(size.points) + 6 * (size.points * size.digit_bits / 8) + 7 * GAP_BYTES;
 }
 
 static void *take(uint8_t **next, size_t bytes) {
@@ -53,7 +58,7 @@ static workspace workspace_in(const he_barrett *barrett, void *scratch) {
     w.spectra[i] = take(&next, spectrum_bytes(barrett->full.size.points));
   w.operand = take(&next, span_bytes);
   w.product = take(&next, 2 * span_bytes);
-  w.estimate = take(&next, 2 * span_bytes);
+  w.estimate = take(&next, span_bytes);
   w.carries = take(&next, 2 * span_bytes);
   return w;
 }
@@ -64,49 +69,81 @@ size_t he_barrett_scratch_bytes(const he_barrett *barrett) {
 
 double he_barrett_memory_bytes(uint64_t bits, unsigned threads) {
   const he_fft_size size = he_fft_choose(bits);
-  /* The twiddles and the two fixed spectra, each one and a half times a spectrum. */
-  return 3.0 * (double)spectrum_bytes(size.points) + (double)threads * (double)scratch_bytes(size);
+  /* The twiddles take one and a half times a spectrum, and the fixed factors twice. */
+  return 3.5 * (double)spectrum_bytes(size.points) + (double)threads * (double)scratch_bytes(size);
 }
 
-/* Splits floor(x / 2^shift), which is under 2^(g+3), into the digits that `plan` transforms. */
-static void split(const he_barrett *barrett, const workspace *w, const he_fft_plan *plan,
-                  he_fft_vector *out, const mp_limb_t *x, mp_size_t limbs, uint64_t shift) {
-  const mp_size_t skipped = (mp_size_t)(shift / 64);
-  const mp_size_t kept = HE_MIN(limbs - skipped, barrett->span + 2);
+/* Leaves floor(x / 2^shift) in the operand buffer, with the margins that splitting it reads. It
+ * must be under 8 times 2^(64 room). */
+static void load_operand(const workspace *w, mp_size_t room, const mp_limb_t *x, mp_size_t limbs,
+                         uint64_t shift) {
+  const mp_size_t skipped = (mp_size_t)(shift / 64), kept = HE_MIN(limbs - skipped, room + 2);
   if (shift % 64)
     mpn_rshift(w->operand, x + skipped, kept, shift % 64);
   else
-    mpn_copyi(w->operand, x + skipped, kept);
-  memset(w->operand + kept, 0, (size_t)(barrett->span + 2 - kept) * 8);
+    memcpy(w->operand, x + skipped, (size_t)kept * 8);
+  memset(w->operand + kept, 0, (size_t)(room + 2 - kept) * 8);
   w->operand[-1] = 0;
-  HE_VERIFY(w->operand[barrett->span] < 8); /* as the transform's error bound assumes */
-  barrett->kernels->split(plan, out, w->operand, barrett->full.size.points);
+  HE_VERIFY(w->operand[room] < 8); /* as the transform's error bound assumes */
 }
 
-static void transform_constants(he_barrett *barrett, const mp_limb_t *modulus, void *scratch) {
+/* Of floor(x / 2^shift), which is under 2^(H+3), for the half transform. */
+static void split_short(const he_barrett *barrett, const workspace *w, he_fft_vector *out,
+                        const mp_limb_t *x, mp_size_t limbs, uint64_t shift) {
+  load_operand(w, barrett->span / 2, x, limbs, shift);
+  barrett->kernels->split(&barrett->half, out, w->operand, barrett->half.size.points);
+}
+
+static uint64_t half_bits(const he_barrett *barrett) {
+  return 32 * (uint64_t)barrett->span;
+}
+
+/* Needs 0 <= x <= 2^K. */
+static void fix_factor(he_barrett *barrett, const workspace *w, size_t index, const mpz_t x) {
+  load_operand(w, barrett->span, mpz_limbs_read(x), (mp_size_t)mpz_size(x), 0);
+  barrett->kernels->split(&barrett->half, barrett->fixed[index], w->operand,
+                          barrett->full.size.points);
+  barrett->kernels->run(&barrett->half, HE_FFT_FORWARD, &barrett->fixed[index]);
+}
+
+static void transform_constants(he_barrett *barrett, const mp_limb_t *limbs, void *scratch) {
   const workspace w = workspace_in(barrett, scratch);
-  mpz_t reciprocal, view;
-  mpz_init(reciprocal);
-  mpz_setbit(reciprocal, 2 * barrett->bits + 2);
-  mpz_fdiv_q(reciprocal, reciprocal, mpz_roinit_n(view, modulus, barrett->limbs));
-  split(barrett, &w, &barrett->full, barrett->reciprocal, mpz_limbs_read(reciprocal),
-        (mp_size_t)mpz_size(reciprocal), 0);
-  he_mpz_clear_secret(reciprocal);
-  split(barrett, &w, &barrett->half, barrett->modulus, modulus, barrett->limbs, 0);
-  barrett->kernels->run(&barrett->full, HE_FFT_FORWARD, &barrett->reciprocal);
-  barrett->kernels->run(&barrett->half, HE_FFT_FORWARD, &barrett->modulus);
+  mpz_t modulus, fold, x;
+  mpz_roinit_n(modulus, limbs, barrett->limbs);
+  /* Neither grows, which would leave a copy of a secret behind. */
+  mpz_init2(fold, 4 * half_bits(barrett));
+  mpz_init2(x, 4 * half_bits(barrett));
+  fix_factor(barrett, &w, MODULUS, modulus);
+
+  mpz_setbit(fold, barrett->bits + half_bits(barrett));
+  mpz_tdiv_qr(x, fold, fold, modulus);
+  fix_factor(barrett, &w, MIDDLE_RATIO, x);
+  barrett->fold_low = mpz_getlimbn(fold, 0);
+
+  mpz_set_ui(x, 1);
+  mpz_setbit(x, 2 * half_bits(barrett));
+  mpz_sub(x, x, fold);
+  fix_factor(barrett, &w, NEGATED_FOLD, x);
+
+  mpz_mul_2exp(fold, fold, half_bits(barrett));
+  mpz_tdiv_q(x, fold, modulus);
+  fix_factor(barrett, &w, TOP_RATIO, x);
+  he_mpz_clear_secret(fold);
+  he_mpz_clear_secret(x);
 }
 
 static he_status prepare(he_barrett *barrett, const mp_limb_t *modulus, he_error *error) {
   const he_fft_size size = he_fft_choose(barrett->bits);
   barrett->span = (mp_size_t)(size.points * size.digit_bits / 64);
+  HE_VERIFY(barrett->bits > half_bits(barrett));
   HE_TRY(he_fft_plan_init(&barrett->full, size, error));
   HE_TRY(he_fft_plan_init(&barrett->half, (he_fft_size){size.points / 2, size.digit_bits}, error));
-  barrett->reciprocal = he_alloc_aligned(3, spectrum_bytes(size.points / 2));
-  void *scratch = barrett->reciprocal ? he_alloc_aligned(scratch_bytes(size), 1) : NULL;
+  barrett->fixed[0] = he_alloc_aligned(FIXED_FACTORS, spectrum_bytes(size.points / 2));
+  void *scratch = barrett->fixed[0] ? he_alloc_aligned(scratch_bytes(size), 1) : NULL;
   if (!scratch)
     return HE_FAIL_MEMORY(error);
-  barrett->modulus = barrett->reciprocal + size.points / HE_FFT_LANES;
+  for (size_t i = 1; i < FIXED_FACTORS; i++)
+    barrett->fixed[i] = barrett->fixed[i - 1] + size.points / 2 / HE_FFT_LANES;
   transform_constants(barrett, modulus, scratch);
   he_free_secret(scratch, scratch_bytes(size));
   return HE_OK;
@@ -134,38 +171,49 @@ void he_barrett_free(he_barrett *barrett) {
     return;
   he_fft_plan_clear(&barrett->full);
   he_fft_plan_clear(&barrett->half);
-  he_free_secret(barrett->reciprocal, 3 * spectrum_bytes(barrett->half.size.points));
+  he_free_secret(barrett->fixed[0], FIXED_FACTORS * spectrum_bytes(barrett->half.size.points));
   he_free_secret(barrett, sizeof *barrett);
 }
 
-/* Leaves q in the operand buffer, and its digits for the half transform in the first spectrum. */
-static void estimate_quotient(const he_barrett *barrett, const workspace *w) {
-  const mp_size_t limbs = 2 * barrett->span + 1;
-  he_fft_vector *const spectra[] = {w->spectra[0], barrett->reciprocal};
-  split(barrett, w, &barrett->full, spectra[0], w->product, limbs, barrett->bits - 1);
-  barrett->kernels->run(&barrett->full, HE_FFT_BY_FIXED, spectra);
+/* From the digits of T1 and T2 in `x`, leaves q in the operand buffer and its digits in x[0]. */
+static void estimate_quotient(const he_barrett *barrett, const workspace *w,
+                              he_fft_vector *const x[2]) {
+  const mp_size_t limbs = barrett->span + 1;
+  barrett->kernels->run(
+      &barrett->half, HE_FFT_TWO_PRODUCTS,
+      (he_fft_vector *[]){x[0], x[1], barrett->fixed[MIDDLE_RATIO], barrett->fixed[TOP_RATIO]});
 
-  /* Coefficients that lie 64 bits or more below q move it by at most one, either way. */
-  const size_t skipped_digits = (barrett->bits - 64) / barrett->full.size.digit_bits / 64 * 64;
-  barrett->kernels->join(&barrett->full, w->estimate, w->carries, spectra[0], skipped_digits);
+  /* Coefficients that lie 64 digits or more below q move it by at most one, either way. */
+  barrett->kernels->join(&barrett->half, w->estimate, w->carries, x[0],
+                         barrett->half.size.points - 64);
   if ((int64_t)w->estimate[limbs - 1] < 0)
     mpn_zero(w->estimate, limbs);
-  split(barrett, w, &barrett->half, spectra[0], w->estimate, limbs, barrett->bits + 3);
+  split_short(barrett, w, x[0], w->estimate, limbs, half_bits(barrett));
 }
 
 static mp_limb_t *reduce(const he_barrett *barrett, const workspace *w) {
   const mp_size_t span = barrett->span;
-  estimate_quotient(barrett, w);
-  const mp_limb_t remainder_low = w->product[0] - w->operand[0] * barrett->modulus_low;
+  const uint64_t cut = barrett->bits + half_bits(barrett);
+  const mp_size_t kept = (mp_size_t)(cut / 64 + 1);
+  /* Both fit where the product's spectrum was, which is still in cache. */
+  he_fft_vector *const x[] = {w->spectra[0],
+                              w->spectra[0] + barrett->half.size.points / HE_FFT_LANES};
+  mp_limb_t *r = w->product;
 
-  he_fft_vector *const spectra[] = {w->spectra[0], barrett->modulus};
-  barrett->kernels->run(&barrett->half, HE_FFT_BY_FIXED, spectra);
-  barrett->kernels->join(&barrett->half, w->estimate, w->carries, spectra[0], 0);
+  split_short(barrett, w, x[1], r, 2 * span + 1, cut);
+  mp_limb_t remainder_low = r[0] + w->operand[0] * barrett->fold_low;
+  r[kept - 1] &= ((mp_limb_t)1 << cut % 64) - 1;
+  split_short(barrett, w, x[0], r, kept, barrett->bits);
+  estimate_quotient(barrett, w, x);
+  remainder_low -= w->operand[0] * barrett->modulus_low;
+
+  barrett->kernels->run(
+      &barrett->half, HE_FFT_TWO_WITH_KEPT,
+      (he_fft_vector *[]){x[0], x[1], barrett->fixed[MODULUS], barrett->fixed[NEGATED_FOLD]});
+  barrett->kernels->join(&barrett->half, w->estimate, w->carries, x[0], 0);
 
   /* As 2^K is -1, T - q x0 is r + excess modulo 2^K + 1, where r fills K bits. */
-  mp_limb_t *r = w->product;
-  mp_limb_t excess = r[2 * span] + w->estimate[span];
-  excess += mpn_sub_n(r, r, r + span, span);
+  mp_limb_t excess = w->estimate[span] + mpn_sub(r, r, span, r + span, kept - span);
   excess += mpn_sub_n(r, r, w->estimate, span);
 
   /* So it is r + excess + j (2^K + 1) for a small j, which its low limb shows. */
@@ -178,8 +226,10 @@ static mp_limb_t *reduce(const he_barrett *barrett, const workspace *w) {
 static mp_limb_t *multiply(const he_barrett *barrett, void *scratch, he_fft_task task,
                            const mp_limb_t *const *operands) {
   const workspace w = workspace_in(barrett, scratch);
-  for (unsigned i = 0; i < he_fft_operands(task); i++)
-    split(barrett, &w, &barrett->full, w.spectra[i], operands[i], barrett->limbs, 0);
+  for (unsigned i = 0; i < he_fft_operands(task); i++) {
+    load_operand(&w, barrett->span, operands[i], barrett->limbs, 0);
+    barrett->kernels->split(&barrett->full, w.spectra[i], w.operand, barrett->full.size.points);
+  }
   barrett->kernels->run(&barrett->full, task, w.spectra);
   barrett->kernels->join(&barrett->full, w.product, w.carries, w.spectra[0], 0);
   return reduce(barrett, &w);

@@ -19,7 +19,7 @@ double he_barrett_memory_bytes(uint64_t bits, unsigned threads);
 size_t he_barrett_scratch_bytes(const he_barrett *barrett);
 
 /* Needs:  operands in [0, x0).
- * Gives:  a number in (-x0, 4 x0) that is congruent to ab, or to ab + c(a + b). It lies in the
+ * Gives:  a number in [-x0, 8 x0) that is congruent to ab, or to ab + c(a + b). It lies in the
  *         scratch, in two's complement, with one limb more than x0 has. */
 mp_limb_t *he_barrett_mul(const he_barrett *barrett, void *scratch, const mp_limb_t *a,
                           const mp_limb_t *b);
