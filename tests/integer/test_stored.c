@@ -138,7 +138,30 @@ START_TEST(secret_key_bits_are_as_documented) {
 }
 END_TEST
 
-/* The whole denoise by its definition, with full products and the binomial as 16 factors. */
+/* C(t, 16), plus an even multiple of each C(t - 8 + j, 2 j). It overwrites t. */
+static void bit_polynomial(mpz_t out, mpz_t t) {
+  static const char *const halves[] = {"37467368377605718078",
+                                       "7549214920472031",
+                                       "7976585902898",
+                                       "30291338449",
+                                       "0",
+                                       "-4",
+                                       "-5",
+                                       "-66"};
+  mpz_t half, binomial;
+  mpz_inits(half, binomial, NULL);
+  mpz_bin_ui(out, t, 16);
+  mpz_sub_ui(t, t, 8);
+  for (unsigned j = 0; j < HE_COUNT_OF(halves); j++, mpz_add_ui(t, t, 1)) {
+    mpz_set_str(half, halves[j], 10);
+    mpz_bin_ui(binomial, t, 2 * j);
+    mpz_mul_2exp(binomial, binomial, 1);
+    mpz_addmul(out, half, binomial);
+  }
+  mpz_clears(half, binomial, NULL);
+}
+
+/* The whole denoise by its definition, with full products and plain binomials. */
 static void denoise_plainly(mpz_t out, const rig *r, const mpz_t c) {
   const uint8_t *key = r->stored[HE_EVAL_KEY];
   mpz_t modulus, t, x;
@@ -155,7 +178,7 @@ static void denoise_plainly(mpz_t out, const rig *r, const mpz_t c) {
     mpz_mul_si(x, x, weight);
     mpz_add(t, t, x);
   }
-  mpz_bin_ui(out, t, 16);
+  bit_polynomial(out, t);
   mpz_mod(out, out, modulus);
   mpz_clears(modulus, t, x, NULL);
 }
@@ -178,9 +201,26 @@ START_TEST(a_denoise_is_its_definition) {
 }
 END_TEST
 
+/* The fewest hints and the least rho give the least room. The polynomial is symmetric about 7.5. */
+START_TEST(the_bit_polynomial_stays_under_the_denoised_bound) {
+  enum { MOST = 16 * 15 * 65 + 24 };
+  mpz_t t, value, bound;
+  mpz_inits(t, value, bound, NULL);
+  mpz_ui_pow_ui(bound, MOST + 15, 16);
+  mpz_fdiv_q_ui(bound, bound, HE_FACTORIAL_16);
+  for (long i = -MOST; i < 8; i++) {
+    mpz_set_si(t, i);
+    bit_polynomial(value, t);
+    require(mpz_cmpabs(value, bound) <= 0 && mpz_odd_p(value) == ((i & 16) != 0), "t = %ld", i);
+  }
+  mpz_clears(t, value, bound, NULL);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_test(tests, the_public_key_is_as_documented);
   tcase_add_test(tests, the_evaluation_key_is_as_documented);
   tcase_add_test(tests, secret_key_bits_are_as_documented);
   tcase_add_test(tests, a_denoise_is_its_definition);
+  tcase_add_test(tests, the_bit_polynomial_stays_under_the_denoised_bound);
 }

@@ -6,12 +6,10 @@ typedef struct {
   const mp_limb_t *residue;
 } term;
 
-/* wide = base + first + second + constant, reduced. `base` may be `wide` itself. */
-static void combine(const he_ring *ring, mp_limb_t *wide, const mp_limb_t *base, term first,
-                    term second, int64_t constant) {
-  if (wide != base)
-    mpn_copyi(wide, base, ring->limbs);
-  wide[ring->limbs] = 0;
+/* wide = x^2 + first + second + constant, reduced. x may be `wide` itself. */
+static void square_and_add(const he_ring *ring, void *scratch, mp_limb_t *wide, const mp_limb_t *x,
+                           term first, term second, int64_t constant) {
+  he_wide_square(ring, scratch, wide, x);
   he_wide_add_multiple(ring, wide, first.residue, first.factor);
   he_wide_add_multiple(ring, wide, second.residue, second.factor);
   he_limbs_add_signed(wide, ring->limbs + 1, constant);
@@ -29,32 +27,26 @@ static void divide_by_factorial(const he_integer_key *key, mp_limb_t *out, mp_li
   mpn_copyi(out, wide, ring->limbs);
 }
 
-/* Step 3: out = C(t, 16), whose noise has the parity of bit 4 of t's noise, by Lucas' theorem.
- * With u = t (t - 15), v = u^2 and w = v (v + 140 u) + 430528,
+/* Step 3: out = P(t), whose noise has the parity of bit 4 of t's noise. By Lucas' theorem the
+ * binomial C(t, 16) has that parity. P adds the even multiples of lower binomials that let four
+ * squares make it, since a square takes a transform less than a product:
  *
- *     16! C(t, 16) = (w + 6668 v + 150960 u) (w + 6604 v + 81200 u)
- *                    + 925790208 v - 12773089280 u - 185354358784.
+ *     P(t) = C(t, 16) + 2 (sum of k_j C(t - 8 + j, 2 j) over j < 8),  k_7 = -66, k_6 = -5, ...
  *
- * The first three products are written as squares, which save a transform each. */
+ * Term by term, 16! |P(t)| <= (|t^2 - 15 t| + 30000)^8. The noise of t is at most a T that is over
+ * 15000 for every key, so this is at most (T + 15)^16. */
 static void extract_bit(const he_integer_key *key, he_integer_scratch *scratch, mp_limb_t *out,
                         const mp_limb_t *t) {
   const he_ring *ring = &key->ring;
   const mp_size_t stride = ring->limbs + 1;
-  mp_limb_t *u = scratch->wides, *v = u + stride, *w = v + stride, *left = w + stride;
+  mp_limb_t *u = scratch->wides, *v = u + stride, *w = v + stride;
   const term none = {0, NULL};
 
-  he_ring_mul(ring, scratch->ring, u, t, t);
-  combine(ring, u, u, (term){-15, t}, none, 0);
-  he_ring_mul(ring, scratch->ring, v, u, u);
-
-  /* w = (v + 70 u)^2 - 4900 v + 430528, whose last two terms join those of the factors. */
-  combine(ring, w, v, (term){70, u}, none, 0);
-  he_ring_mul(ring, scratch->ring, w, w, w);
-  combine(ring, left, w, (term){6668 - 4900, v}, (term){150960, u}, 430528);
-  combine(ring, w, w, (term){6604 - 4900, v}, (term){81200, u}, 430528);
-
-  he_ring_mul(ring, scratch->ring, w, left, w);
-  combine(ring, w, w, (term){925790208, v}, (term){-12773089280, u}, -185354358784);
+  square_and_add(ring, scratch->ring, u, t, (term){-15, t}, none, -3925);
+  square_and_add(ring, scratch->ring, v, u, none, none, -110157957);
+  square_and_add(ring, scratch->ring, w, v, (term){-3495962392000, u}, none, -62407732954174608);
+  square_and_add(ring, scratch->ring, w, w, (term){-271237808128, v}, (term){7569149952000, u},
+                 -7490617085952);
   divide_by_factorial(key, out, w);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
   he_matrix hints, subset;
 } he_integer_key;
 
-enum { HE_SCRATCH_WIDES = 4 };
+enum { HE_SCRATCH_WIDES = 3 };
 
 typedef struct {
   void *ring;

@@ -1,5 +1,7 @@
 #include "engine/integer/ring.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/verify.h"
 #include "engine/integer/barrett.h"
@@ -104,7 +106,7 @@ void he_ring_increment(const he_ring *ring, mp_limb_t *out, const mp_limb_t *a) 
 /* Reduces what the transforms leave: a wide number within a few x0 of the residue. */
 static void finish_tuned(const he_ring *ring, mp_limb_t *out, mp_limb_t *wide) {
   he_wide_reduce(ring, wide);
-  mpn_copyi(out, wide, ring->limbs);
+  memcpy(out, wide, (size_t)ring->limbs * 8);
 }
 
 void he_ring_mul(const he_ring *ring, void *scratch, mp_limb_t *out, const mp_limb_t *a,
@@ -169,6 +171,16 @@ void he_wide_add_multiple(const he_ring *ring, mp_limb_t *wide, const mp_limb_t 
     wide[n] += mpn_addmul_1(wide, a, n, (mp_limb_t)factor);
   else if (factor < 0)
     wide[n] -= mpn_submul_1(wide, a, n, -(mp_limb_t)factor);
+}
+
+void he_wide_square(const he_ring *ring, void *scratch, mp_limb_t *wide, const mp_limb_t *a) {
+  HE_VERIFY(is_residue(ring, a));
+  if (ring->barrett) {
+    memcpy(wide, he_barrett_mul(ring->barrett, scratch, a, a), ((size_t)ring->limbs + 1) * 8);
+    return;
+  }
+  he_ring_mul(ring, scratch, wide, a, a);
+  wide[ring->limbs] = 0;
 }
 
 void he_wide_reduce(const he_ring *ring, mp_limb_t *wide) {

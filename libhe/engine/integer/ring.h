@@ -44,6 +44,9 @@ void he_ring_remainder(const he_ring *ring, void *scratch, mp_limb_t *out, const
 /* A wide number has one limb more than a residue, and is in two's complement. It gathers small
  * multiples of residues, and must stay under 2^56 x0 in magnitude. */
 void he_wide_add_multiple(const he_ring *ring, mp_limb_t *wide, const mp_limb_t *a, int64_t factor);
+/* Sets `wide`, which may alias the residue a, to a number in [-x0, 8 x0) congruent to its square.
+ */
+void he_wide_square(const he_ring *ring, void *scratch, mp_limb_t *wide, const mp_limb_t *a);
 /* Leaves the residue, with a top limb of zero. */
 void he_wide_reduce(const he_ring *ring, mp_limb_t *wide);
 
