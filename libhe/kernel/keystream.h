@@ -8,13 +8,14 @@
 #include "base/random.h"
 #include "kernel/processor.h"
 
-enum { HE_KEYSTREAM_ROUNDS = 14, HE_KEYSTREAM_UNIT_LIMBS = 32 };
+enum { HE_KEYSTREAM_ROUNDS = 14, HE_KEYSTREAM_ROWS = 16, HE_KEYSTREAM_UNIT_LIMBS = 4 };
 
 typedef struct he_keystream he_keystream;
 struct he_keystream {
   uint8_t round_keys[HE_KEYSTREAM_ROUNDS + 1][16];
-  /* Limbs [first, first + limbs) of stream (domain, index). `first` is even, and `limbs` a multiple
-   * of HE_KEYSTREAM_UNIT_LIMBS. NULL unless the processor can. */
+  /* Limbs [first, first + limbs) of HE_KEYSTREAM_ROWS streams from (domain, index) on, end to end.
+   * `index` is a multiple of that number, `first` is even, `limbs` is a multiple of
+   * HE_KEYSTREAM_UNIT_LIMBS, and first + limbs <= 2^25. NULL unless the processor can. */
   void (*read)(const he_keystream *stream, mp_limb_t *out, uint32_t domain, uint64_t index,
                size_t first, size_t limbs);
 };

@@ -134,7 +134,7 @@ START_TEST(tiles_give_the_same_with_every_kernel) {
 END_TEST
 
 START_TEST(the_vector_keystream_is_that_of_openssl) {
-  enum { LIMBS = 3 * HE_KEYSTREAM_UNIT_LIMBS };
+  enum { LIMBS = 24 * HE_KEYSTREAM_UNIT_LIMBS };
   for (int round = 0; round < repeats(50); round++) {
     he_seed seed;
     for (size_t i = 0; i < HE_SEED_BYTES; i++)
@@ -142,14 +142,16 @@ START_TEST(the_vector_keystream_is_that_of_openssl) {
     ck_assert(!he_keystream_of(&seed, HE_NO_VECTORS).read);
     const he_keystream fast = he_keystream_of(&seed, he_vectors_available());
     const uint32_t domain = (uint32_t)random_word();
-    const uint64_t index = random_word(),
-                   first = (UINT64_C(1) << (6 + round % 24)) - 2 * random_below(32);
-    mp_limb_t ours[LIMBS];
-    uint64_t theirs[LIMBS];
+    const uint64_t index = random_word() / HE_KEYSTREAM_ROWS * HE_KEYSTREAM_ROWS,
+                   first = (UINT64_C(1) << (6 + round % 19)) - 2 * random_below(32);
+    mp_limb_t ours[HE_KEYSTREAM_ROWS * LIMBS];
+    uint64_t theirs[HE_KEYSTREAM_ROWS * LIMBS];
     he_stream stream;
     he_stream_open(&stream, &seed);
-    he_stream_seek(&stream, domain, index, 8 * first);
-    he_stream_read_u64(&stream, theirs, LIMBS);
+    for (size_t row = 0; row < HE_KEYSTREAM_ROWS; row++) {
+      he_stream_seek(&stream, domain, index + row, 8 * first);
+      he_stream_read_u64(&stream, theirs + row * LIMBS, LIMBS);
+    }
     ck_assert_int_eq(he_stream_close(&stream, NULL), HE_OK);
     if (!fast.read)
       return;

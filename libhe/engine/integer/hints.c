@@ -20,6 +20,7 @@ enum {
 
 _Static_assert(BLOCK_LIMBS % HE_TILE_WIDTH_UNIT == 0 && BLOCK_LIMBS % HE_KEYSTREAM_UNIT_LIMBS == 0,
                "a block is the width of a tile");
+_Static_assert((int)HE_TILE_ROWS == (int)HE_KEYSTREAM_ROWS, "one call draws a tile's rows");
 
 struct he_batch {
   size_t limbs, rows, width, blocks, capacity, parts;
@@ -76,11 +77,13 @@ static void expand_tile(mp_limb_t *out, mp_limb_t *rows, const he_matrix *matrix
                         size_t block, size_t row) {
   const he_seeded_set *set = &matrix->set;
   const size_t first = block * BLOCK_LIMBS, stride = he_tile_row_limbs(block_width(matrix, block));
+  const bool draws = matrix->keystream.read &&
+                     (he_seeded_is_only_stream(set, row, first, BLOCK_LIMBS) ||
+                      he_seeded_is_only_stream(set, row + HE_TILE_ROWS - 1, first, BLOCK_LIMBS));
+  if (draws)
+    matrix->keystream.read(&matrix->keystream, rows, set->domain, row, first, BLOCK_LIMBS);
   for (size_t i = 0; i < HE_TILE_ROWS; i++)
-    if (matrix->keystream.read && he_seeded_is_only_stream(set, row + i, first, BLOCK_LIMBS))
-      matrix->keystream.read(&matrix->keystream, rows + i * stride, set->domain, row + i, first,
-                             BLOCK_LIMBS);
-    else
+    if (!draws || !he_seeded_is_only_stream(set, row + i, first, BLOCK_LIMBS))
       he_seeded_read(rows + i * stride, set, stream, row + i, first, stride);
   matrix->arrange(out, rows, block_width(matrix, block));
 }
