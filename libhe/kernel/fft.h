@@ -73,7 +73,7 @@ static inline unsigned he_fft_operands(he_fft_task task) {
 }
 
 typedef struct {
-  /* Cuts x into `digits` digits: as many as the plan has points, or twice that. With
+  /* Readies x for `run`, in `digits` digits: as many as the plan has points, or twice that. With
    * k = digits * digit_bits / 64, it reads x[-1], which must be 0, to x[k + 1]. x[k] goes into the
    * top digit, and must be under 8; for HE_FFT_MAJORITY it must be 0. */
   void (*split)(const he_fft_plan *plan, he_fft_vector *out, const mp_limb_t *x, size_t digits);

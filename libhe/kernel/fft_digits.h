@@ -5,13 +5,9 @@
 
 #include <string.h>
 
-#include "kernel/fft_vector.h"
+#include "kernel/fft_tree.h"
 
 enum { GROUP_DIGITS = 8, GROUP_VECTORS = GROUP_DIGITS / LANES };
-
-INLINE reals *part_of(point *x, bool imaginary) {
-  return imaginary ? &x->im : &x->re;
-}
 
 /* ---- Splitting ----
  *
@@ -38,39 +34,94 @@ static splitter splitter_for(unsigned digit_bits) {
                     _mm256_set1_epi32(31 - (int)digit_bits)};
 }
 
-INLINE void split_group(const splitter *s, point *out, bool imaginary, const uint8_t *group) {
+INLINE void split_group(const splitter *s, reals out[GROUP_VECTORS], const uint8_t *group) {
   const __m256i bytes = _mm256_loadu2_m128i((const void *)(group - 1 + s->group_bytes / 2),
                                             (const void *)(group - 1));
   const __m256i lifted = _mm256_sllv_epi32(_mm256_shuffle_epi8(bytes, s->gather), s->lift);
   const __m256i doubled = _mm256_srav_epi32(lifted, s->drop);
   const __m256i digits = _mm256_srai_epi32(_mm256_add_epi32(doubled, _mm256_set1_epi32(1)), 1);
 #ifdef HE_WIDE_VECTORS
-  *part_of(out, imaginary) = _mm512_cvtepi32_pd(digits);
+  out[0] = _mm512_cvtepi32_pd(digits);
 #else
-  *part_of(out, imaginary) = _mm256_cvtepi32_pd(_mm256_castsi256_si128(digits));
-  *part_of(out + 1, imaginary) = _mm256_cvtepi32_pd(_mm256_extracti128_si256(digits, 1));
+  out[0] = _mm256_cvtepi32_pd(_mm256_castsi256_si128(digits));
+  out[1] = _mm256_cvtepi32_pd(_mm256_extracti128_si256(digits, 1));
 #endif
 }
 
-static void split(const he_fft_plan *plan, he_fft_vector *memory, const mp_limb_t *x,
-                  size_t digits) {
+/* The top digit repays its own borrow, and takes whatever lies above it. */
+static double top_extra(const mp_limb_t *x, size_t digits, unsigned digit_bits) {
+  const size_t limbs = digits * digit_bits / 64;
+  return (double)((x[limbs] + (x[limbs - 1] >> 63)) << digit_bits);
+}
+
+static void split_plainly(const he_fft_plan *plan, point *out, const mp_limb_t *x, size_t digits) {
   const splitter s = splitter_for(plan->size.digit_bits);
   const size_t groups = plan->size.points / GROUP_DIGITS;
   const bool wraps = digits > plan->size.points;
   const uint8_t *group = (const uint8_t *)x;
-  point *out = (point *)memory;
-  for (size_t i = 0; i < groups; i++, group += s.group_bytes, out += GROUP_VECTORS) {
-    split_group(&s, out, false, group);
+  for (size_t i = 0; i < groups; i++, group += s.group_bytes) {
+    reals re[GROUP_VECTORS], im[GROUP_VECTORS] = {0};
+    split_group(&s, re, group);
     if (wraps)
-      split_group(&s, out, true, group + groups * s.group_bytes);
-    else
-      for (size_t k = 0; k < GROUP_VECTORS; k++)
-        out[k].im = VECTOR(setzero_pd)();
+      split_group(&s, im, group + groups * s.group_bytes);
+    for (size_t v = 0; v < GROUP_VECTORS; v++)
+      store(out++, (point){re[v], im[v]});
   }
-  /* The top digit repays its own borrow, and takes whatever lies above it. */
-  const size_t limbs = digits * plan->size.digit_bits / 64;
-  (*part_of(out - 1, wraps))[LANES - 1] +=
-      (double)((x[limbs] + (x[limbs - 1] >> 63)) << plan->size.digit_bits);
+  (*(wraps ? &out[-1].im : &out[-1].re))[LANES - 1] += top_extra(x, digits, plan->size.digit_bits);
+}
+
+/* The first level of as many digits as points. These are real, which halves its products. */
+INLINE void split_into_level(const he_fft_plan *plan, point *out, const mp_limb_t *x,
+                             unsigned radix) {
+  const splitter s = splitter_for(plan->size.digit_bits);
+  const size_t groups = plan->size.points / GROUP_DIGITS / radix, stride = groups * GROUP_VECTORS;
+  const reals zero = {0};
+  reals extra = zero;
+  extra[LANES - 1] = top_extra(x, plan->size.points, plan->size.digit_bits);
+  point roots[3];
+#pragma GCC unroll 4
+  for (unsigned k = 0; k < radix - 1; k++)
+    roots[k] = spread(plan->roots[0][k].re, plan->roots[0][k].im);
+
+  for (size_t i = 0; i < groups; i++) {
+    reals digits[4][GROUP_VECTORS];
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < radix; k++)
+      split_group(&s, digits[k], (const uint8_t *)x + (i + k * groups) * s.group_bytes);
+    if (i + 1 == groups)
+      digits[radix - 1][GROUP_VECTORS - 1] += extra;
+#pragma GCC unroll 2
+    for (size_t v = 0; v < GROUP_VECTORS; v++, out++) {
+      point column[4] = {{digits[0][v], zero}};
+#pragma GCC unroll 4
+      for (unsigned k = 1; k < radix; k++)
+        column[k] = (point){digits[k][v] * roots[k - 1].re, digits[k][v] * roots[k - 1].im};
+      mix(column, radix, FORWARD);
+#pragma GCC unroll 4
+      for (unsigned k = 0; k < radix; k++)
+        store(out + k * stride, column[k]);
+    }
+  }
+}
+
+/* It also takes the first level of the transform, unless that is a leaf's. */
+static void split(const he_fft_plan *plan, he_fft_vector *memory, const mp_limb_t *x,
+                  size_t digits) {
+  point *out = (point *)memory;
+  const size_t points = plan->size.points;
+  const unsigned radix = plan->radix[0], state = round_to_nearest();
+  if (points == HE_FFT_LEAF_POINTS || digits > points) {
+    split_plainly(plan, out, x, digits);
+    if (points > HE_FFT_LEAF_POINTS)
+      pass_of_radix(out, points / LANES / radix, plan->roots[0], radix, FORWARD);
+  } else if (radix == 4) {
+    split_into_level(plan, out, x, 4);
+  } else if (radix == 3) {
+    split_into_level(plan, out, x, 3);
+  } else {
+    split_into_level(plan, out, x, 2);
+  }
+  _mm_setcsr(state);
 }
 
 /* ---- Joining ----

@@ -192,7 +192,8 @@ static void run_node(const job *work, unsigned level, size_t node, size_t vector
   const unsigned radix = work->plan->radix[level];
   const he_fft_root *roots = work->plan->roots[level] + node * (radix - 1);
   const size_t stride = vectors / radix;
-  for (unsigned i = 0; i < he_fft_operands(work->task); i++)
+  /* Splitting the digits has taken the first level. */
+  for (unsigned i = 0; level > 0 && i < he_fft_operands(work->task); i++)
     pass_of_radix(work->x[i] + node * vectors, stride, roots, radix, FORWARD);
 
   if (work->has_team && vectors >= LEAST_SHARED_VECTORS) {
