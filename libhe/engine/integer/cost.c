@@ -35,7 +35,7 @@ static void price_gates(double seconds[HE_GATE_KINDS], const he_shape *shape, pr
                            : bytes > CACHED_HINT_BYTES
                                ? fmax(price.cached_byte, MEMORY_SECONDS_PER_BYTE)
                                : price.cached_byte;
-  const double last_step = 3.6 * price.product + 30 * price.sum;
+  const double last_step = 3.4 * price.product + 20 * price.sum;
   seconds[HE_GATE_INPUT] = seconds[HE_GATE_READ_OUT] = seconds[HE_GATE_FLIPPED_ADDER] = 0;
   seconds[HE_GATE_CONSTANT] = seconds[HE_GATE_NOT] = price.sum / 2;
   seconds[HE_GATE_XOR] = seconds[HE_GATE_MERGE] = price.sum;
