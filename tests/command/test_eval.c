@@ -69,7 +69,7 @@ static const refusal MISTAKES[] = {
     {"truncate -s 17M p; " LARGE "-f p", 2, "limit of 16 MiB"},
     {LARGE "--trace absent/t.csv 1", 1, "cannot write absent/t.csv"},
     {"echo 1 >p; " LARGE "--trace ./p -f p", 1, "would overwrite the input p"},
-    {LARGE "--trace t.csv", 2, "--trace needs a program"},
+    {LARGE "--trace t.csv", 2, "and needs a program"},
     {LARGE "--circuit c -f p", 2, "do not go together"},
     {"printf '" HALF_ADDER "' >c; " LARGE "--circuit c 1", 2, "takes 2 hex values, not 1"},
     {"printf '" HALF_ADDER "' >c; " LARGE "--circuit c 1 2", 2, "input 2: 2 does not fit"},

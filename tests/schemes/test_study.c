@@ -18,7 +18,7 @@ START_TEST(every_row_runs_or_says_why_not) {
   ck_assert_int_eq(shell("grep '^| BGV' out/schemes-computing.md | grep -q 'not run'").status, 0);
   ck_assert_str_eq(
       shell("grep '^| libhe' out/schemes-computing.md | grep -Ecv 'cannot|not run'").out, "1\n");
-  ck_assert_str_eq(shell("grep -c 'did not measure' page.md").out, "1\n"); /* the packed jobs */
+  ck_assert_str_eq(shell("grep -c 'did not measure' page.md").out, "3\n"); /* other studies */
   ck_assert_str_eq(shell("ls page").out,
                    "schemes-attributes-plot.svg\nschemes-genome-plot.svg\n"
                    "schemes-long-qt-plot.svg\nschemes-mean-plot.svg\nschemes-message-plot.svg\n");

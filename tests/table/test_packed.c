@@ -28,7 +28,7 @@ typedef struct {
 } plain_table;
 
 static plain_table draw(size_t rows) {
-  static const char *const arms[] = {"drug", "placebo", ""};
+  static const char *const arms[] = {"drug", "placebo", "NA"};
   const plain_table t = {rows, calloc(rows, sizeof *t.x), calloc(rows, sizeof *t.y),
                          calloc(rows, sizeof(bool)), (const char **)calloc(rows, sizeof(char *))};
   for (size_t row = 0; row < rows; row++) {
