@@ -66,6 +66,7 @@ typedef struct {
   packed_outcome *outcome;
   double *expected;
   size_t results;
+  unsigned threads;
 } timed_job;
 
 /* GNU time adds the peak, in kB, after the JSON. Linux would count our own size in the peak of a
@@ -74,7 +75,7 @@ static bool run_job(void *context) {
   const timed_job *at = context;
   const packed_workspace *space = at->space;
   packed_outcome *out = at->outcome;
-  char *threads = app_format("--threads=%u", at->job->threads);
+  char *threads = app_format("--threads=%u", at->threads);
   const char *const timer[] = {"time", "--append", "--output=/dev/stdout", "--format=%M", NULL};
   const char *const run[] = {
       space->he, "run",         threads,          "--key",      space->eval_key,
@@ -154,18 +155,26 @@ static bool add_bootstraps(const packed_workspace *space, bench_samples *all) {
 bool packed_measure(const packed_workspace *space, packed_outcome *out, const packed_job *job,
                     const beat_table *table) {
   bench_progress(space->bench, "%s on %zu rows", job->program, table->count);
-  timed_job timed = {space, job, out, .expected = app_zeroed(table->count + 3, sizeof(double))};
-  timed.results = job->answer(timed.expected, table);
-  const bench_task task = {job->program, &timed, NULL, run_job, check_job, 1};
+  double *expected = app_zeroed(table->count + 3, sizeof *expected);
+  const size_t results = job->answer(expected, table);
+  timed_job timed[PACKED_MOST_THREADS];
+  bench_task tasks[PACKED_MOST_THREADS];
+  for (unsigned i = 0; i < job->most_threads; i++) {
+    timed[i] = (timed_job){space, job, &out[i], expected, results, i + 1};
+    tasks[i] = (bench_task){job->program, &timed[i], NULL, run_job, check_job, 1};
+  }
   const char *const encrypt[] = {space->he, "encrypt",    "--key",   space->secret_key,
                                  "--out",   space->input, "--csv=-", NULL};
-  bench_samples bootstraps = {0};
+  bench_samples bootstraps = {0}, seconds[PACKED_MOST_THREADS] = {{0}};
   const bool ok = succeeded(run_joined(space, encrypt, job->encrypt_options, table)) &&
                   add_bootstraps(space, &bootstraps) &&
-                  bench_measure(space->bench, &out->seconds, &task, 1, job->repeats) &&
+                  bench_measure(space->bench, seconds, tasks, job->most_threads, job->repeats) &&
                   add_bootstraps(space, &bootstraps);
-  out->input_bytes = suite_file_bytes(space->input);
-  out->bootstrap_seconds = bench_median(&bootstraps);
-  free(timed.expected);
+  for (unsigned i = 0; i < job->most_threads; i++) {
+    out[i].seconds = seconds[i];
+    out[i].input_bytes = suite_file_bytes(space->input);
+    out[i].bootstrap_seconds = bench_median(&bootstraps);
+  }
+  free(expected);
   return ok;
 }

@@ -5,7 +5,7 @@
 #include "harness/bench.h"
 #include "packed/beats.h"
 
-enum { PACKED_OPTIONS = 4 };
+enum { PACKED_OPTIONS = 4, PACKED_MOST_THREADS = 2 };
 
 typedef struct {
   bench_session *bench;
@@ -23,7 +23,7 @@ typedef struct {
   beats_answer_fn *answer;
   const char *encrypt_options[PACKED_OPTIONS]; /* the columns, among others; ends with NULL */
   const char *run_option;                      /* or NULL */
-  unsigned threads, repeats;
+  unsigned most_threads, repeats;
 } packed_job;
 
 typedef struct {
@@ -33,7 +33,8 @@ typedef struct {
   char *answer; /* the first few results as they were decrypted; free it */
 } packed_outcome;
 
-/* Encrypts the table, times `he run` on it, and fails unless each result is right. */
+/* Encrypts the table, times `he run` on it, and fails unless each result is right. Each number of
+ * threads has an outcome, from one upwards. They take turns, so that drift spoils no ratio. */
 bool packed_measure(const packed_workspace *space, packed_outcome *out, const packed_job *job,
                     const beat_table *table);
 

@@ -22,7 +22,7 @@ enum {
   COMPACT_MEAN,
   SD,
   LONG_QT,
-  TWO_THREADS,
+  TWO_THREADS, /* measured with the one before */
   BY_GROUP,
   AT_TENTH,
   AT_MILLION,
@@ -68,8 +68,8 @@ static const case_spec cases[JOBS] = {
                       2000,
                       {"mean(rr)", beats_mean, {RR, "--compact", "--public-missing"}, NULL, 1, 1}},
     [SD] = {"sd(rr)", DAY, BENCH_USUAL, 20000, {"sd(rr)", beats_sd, {RR}, NULL, 1, 1}},
-    [LONG_QT] = {"long QT", LONG_DAY, BENCH_USUAL, 20000, LONG_QT_ON(1, 3, NULL)},
-    [TWO_THREADS] = {"long QT, two threads", LONG_DAY, BENCH_USUAL, 0, LONG_QT_ON(2, 3, NULL)},
+    [LONG_QT] = {"long QT", LONG_DAY, BENCH_USUAL, 20000, LONG_QT_ON(2, 5, NULL)},
+    [TWO_THREADS] = {.name = "long QT, two threads", .table = LONG_DAY},
     [BY_GROUP] = {"long QT by treatment", TRIAL, BENCH_USUAL, 5000,
                   LONG_QT_ON(1, 1, "--group=arm")},
     [AT_TENTH] = {"countif(rr < 400)", TENTH, BENCH_USUAL, 0, COUNTING(1)},
@@ -228,7 +228,7 @@ static bool run_jobs(bench_session *bench, size_t first, size_t end,
                      void (*report)(const study *)) {
   study at = {.bench = bench};
   bool ok = load_tables(&at) && packed_workspace_open(bench, &at.space);
-  for (size_t job = first; ok && job < end; job++)
+  for (size_t job = first; ok && job < end; job += cases[job].job.most_threads)
     if (bench_reaches(&bench->options, cases[job].tier))
       ok = packed_measure(&at.space, &at.outcomes[job], &cases[job].job,
                           &at.tables[cases[job].table]);
