@@ -51,17 +51,39 @@ void he_ranks_ask(he_folds *folds, he_translation *t, const he_column_call *call
   }
 }
 
-void he_ranks_find(he_totals *totals, const he_column_call *call, uint32_t *ranks, unsigned count) {
+/* The counts rise, so those below the rank come first. Bit j of their number is then the parity of
+ * every 2^j-th one, which takes no adder. */
+static uint32_t count_below(he_totals *totals, uint32_t counts, uint32_t rank) {
   he_graph *graph = &totals->t->graph;
+  uint32_t gray_code[32]; /* bit j has the odd multiples of 2^j */
+  unsigned bits = 0;
+  for (uint32_t place = 1; place <= counts; place++) {
+    const unsigned j = (unsigned)__builtin_ctz(place);
+    if (j >= bits)
+      gray_code[bits++] = HE_GRAPH_ZERO;
+    const uint32_t below =
+        he_graph_binary(graph, HE_GRAPH_LESS, he_totals_take(totals, NULL), rank);
+    gray_code[j] = he_graph_binary(graph, HE_GRAPH_XOR, gray_code[j], below);
+  }
+  uint32_t number = HE_GRAPH_ZERO, bit = HE_GRAPH_ZERO;
+  while (bits-- > 0) {
+    bit = he_graph_binary(graph, HE_GRAPH_XOR, bit, gray_code[bits]);
+    number = he_graph_binary(graph, HE_GRAPH_MERGE, number, he_graph_shift(graph, bit, bits));
+  }
+  mpz_t none, all;
+  mpz_init(none);
+  mpz_init_set_ui(all, counts);
+  number = he_graph_narrow(graph, number, none, all);
+  mpz_clears(none, all, NULL);
+  return number;
+}
+
+void he_ranks_find(he_totals *totals, const he_column_call *call, uint32_t *ranks, unsigned count) {
   const size_t first = totals->next;
   for (unsigned k = 0; k < count; k++) {
-    uint32_t found = he_totals_constant(totals, call->lowest);
     totals->next = first;
-    for (uint32_t left = call->counted_values; left > 0; left--) {
-      const uint32_t too_few =
-          he_graph_binary(graph, HE_GRAPH_LESS, he_totals_take(totals, NULL), ranks[k]);
-      found = he_graph_binary(graph, HE_GRAPH_ADD, found, too_few);
-    }
-    ranks[k] = found;
+    const uint32_t above_lowest = count_below(totals, call->counted_values, ranks[k]);
+    ranks[k] = he_graph_binary(&totals->t->graph, HE_GRAPH_ADD,
+                               he_totals_constant(totals, call->lowest), above_lowest);
   }
 }

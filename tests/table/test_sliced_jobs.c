@@ -89,6 +89,8 @@ START_TEST(ranks_are_counted_on_slices_without_the_na_rows) {
       print_job(&p, "round(10 * median(y)), round(100 * quantile(y, 0.25)), min(9 - y)", &table, 1),
       "35,175,2\n");
   ck_assert_double_lt(he_evaluator_figure(p.ev, HE_DENOISES), 3 * 360);
+  /* 21 counts, which leave the top of five bits unused. */
+  ck_assert_str_eq(print_job(&p, "max(3 * y), round(10 * median(3 * y))", &table, 1), "21,105\n");
   he_table_free(table);
   party_free(&p);
 }
