@@ -64,10 +64,11 @@ START_TEST(a_page_in_the_docs_is_what_its_data_and_template_make) {
   static const char *const pages[][2] = {{"performance", "performance"},
                                          {"choosing", "schemes/choosing"},
                                          {"security-calibration", "security/calibration"}};
-  const outcome run = shell("page=%s; he-bench --from \"$SOURCE/docs/$page.json\" --page $page.md "
-                            "--template \"$SOURCE/bench/%s.template.md\" > tables && "
-                            "diff $page.md \"$SOURCE/docs\"",
-                            pages[_i][0], pages[_i][1]);
+  const outcome run =
+      shell("page=%s; LC_ALL=C he-bench --from \"$SOURCE/docs/$page.json\" --page $page.md "
+            "--template \"$SOURCE/bench/%s.template.md\" > tables && "
+            "diff $page.md \"$SOURCE/docs\"",
+            pages[_i][0], pages[_i][1]);
   ck_assert_msg(run.status == 0 && !*run.err, "%.1000s%.500s", run.out, run.err);
 }
 END_TEST
