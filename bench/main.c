@@ -202,6 +202,8 @@ static bool run_session(bench_session *bench) {
 int main(int argc, char **argv) {
   app_context app;
   app_start(&app, "he-bench");
+  /* The programs that we run are given UTF-8, and in a locale that is not, gnuplot warns. */
+  setenv("LC_ALL", "C.UTF-8", 1);
   bench_options options = {0};
   app_status status = parse_options(&app, &options, argc, argv);
   if (status == APP_OK) {

@@ -51,9 +51,7 @@ bool bench_save_text(bench_session *bench, const char *path, const char *text) {
 }
 
 bool bench_save_plot(bench_session *bench, const char *path, const json_t *plot) {
-  /* The script is UTF-8, and in a locale that is not, gnuplot warns. */
-  const char *const gnuplot[] = {
-      "env", "LC_ALL=C.UTF-8", "gnuplot", "--default-settings", "/dev/stdin", NULL};
+  const char *const gnuplot[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
   char *svg = bench_program_feed(bench, gnuplot, bench_write_gnuplot, plot);
   const bool ok = svg && bench_save_text(bench, path, svg);
   free(svg);

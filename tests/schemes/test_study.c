@@ -3,7 +3,7 @@
 #include "support/test.h"
 
 #define QUICK_RUN \
-  "cp $(command -v he-bench) .; ln -sf $(command -v gnuplot) $(command -v env) .; " \
+  "cp $(command -v he-bench) .; ln -sf $(command -v gnuplot) .; " \
   "HE_RABE_PEER= HE_LATTIGO_PEER= PATH=. he-bench schemes --quick --quiet --out out"
 
 /* The copy is away from the build folder, and so finds none of its peers. */
